@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from constitution_hook.denylist.parse import Entry
-from constitution_hook.denylist.spellings import Spelling, read_term, spellings
+from constitution_hook.denylist.spellings import Slot, Spelling, read_term, spellings
 from constitution_hook.text.fold import fold, is_unspaced
 from constitution_hook.text.skeleton import Skeleton, letter_codes
 from constitution_hook.text.view import Memo
@@ -23,29 +23,36 @@ _ONE_SPELLING = re.compile(r"(?![A-Za-z ]*?(?i:[aou]e|and))[A-Za-z ]+")
 _PLURAL = ord("s")
 codes_of = Memo(letter_codes).__getitem__
 
+# One of these must follow a key. Putting them into the keys would multiply those.
+_Sequels = tuple[bytes, ...]
+_ANY: _Sequels = (b"",)
+_choices = Memo[Slot, _Sequels](lambda slot: tuple(set(map(codes_of, slot)))).__getitem__
+
 # What must hold at a key's ends for the entry to be worth judging.
 _FREE, _STARTS_WORD, _WHOLE_WORD = range(3)
 
 
-def _keys(spelling: Spelling) -> tuple[list[bytes], bool]:
+def _keys(spelling: Spelling) -> tuple[list[tuple[bytes, _Sequels]], bool]:
     """Skeletons of which one begins every writing of the spelling, and whether they cover all of it."""
-    done: list[bytes] = []
+    done: list[tuple[bytes, _Sequels]] = []
     growing = [b""]
     for slot in (slot for word in spelling.words for slot in word):
+        choices = _choices(slot)
         if len(slot) > 1:
             enough = _RARE - (len(growing) * len(slot) > _FEW_KEYS)
-            done += [key for key in growing if len(key) >= enough]
+            done += [(key, choices) for key in growing if len(key) >= enough]
             growing = [key for key in growing if len(key) < enough]
             if not growing:
                 break
-        growing = [key + codes for codes in set(map(codes_of, slot)) for key in growing]
-    return done + growing, not done
+        growing = [key + codes for codes in choices for key in growing]
+    return done + [(key, _ANY) for key in growing], not done
 
 
-def _keyed(entry: Entry) -> Iterator[tuple[bytes, int]]:
+def _keyed(entry: Entry) -> Iterator[tuple[bytes, _Sequels, int]]:
     if _ONE_SPELLING.fullmatch(entry.text):
         key = letter_codes(entry.text)
-        yield key, _FREE if len(key) >= _RARE or entry.any_beginning or entry.any_ending else _WHOLE_WORD
+        is_free = len(key) >= _RARE or entry.any_beginning or entry.any_ending
+        yield key, _ANY, _FREE if is_free else _WHOLE_WORD
         return
     term = read_term(entry)
     for spelling in spellings(term):
@@ -56,20 +63,22 @@ def _keyed(entry: Entry) -> Iterator[tuple[bytes, int]]:
         else:
             closed = whole and not entry.any_ending and not is_unspaced(fold(term.letters[-1]))
             ends = _WHOLE_WORD if closed else _STARTS_WORD
-        # A spelling whose letters can all be left out has a key too short to be a name.
-        yield from (
-            (key, ends if len(key) < _RARE else _FREE) for key in keys if plain or len(key) > 3 or not whole
-        )
+        for key, sequels in keys:
+            # A spelling whose letters can all be left out has a key too short to be a name.
+            if plain or len(key) > 3 or not whole:
+                yield key, sequels, ends if len(key) < _RARE else _FREE
 
 
 class Index:
     def __init__(self, entries: Sequence[Entry]) -> None:
-        owners: dict[tuple[bytes, int], list[Entry]] = {}
+        owners: dict[tuple[bytes, _Sequels, int], list[Entry]] = {}
         for entry in entries:
-            for key, ends in _keyed(entry):
-                owners.setdefault((key[:_MAX_KEY], ends), []).append(entry)
-        self._keys = [key for key, _ in owners]
-        self._ends = [ends for _, ends in owners]
+            for key, sequels, ends in _keyed(entry):
+                kept = (key, sequels, ends) if len(key) <= _MAX_KEY else (key[:_MAX_KEY], _ANY, ends)
+                owners.setdefault(kept, []).append(entry)
+        self._keys = [key for key, _, _ in owners]
+        self._sequels = [sequels for _, sequels, _ in owners]
+        self._ends = [ends for _, _, ends in owners]
         self._owners = list(owners.values())
         self._automaton: BytesAhoCorasick | None = None
         self._volume = 0
@@ -102,6 +111,7 @@ class Index:
                 (start, entry)
                 for key, start, end in self._search(letters)
                 if ends[key] == _FREE or (edge(start) and (ends[key] == _STARTS_WORD or ends_word(end)))
+                if letters.startswith(self._sequels[key], end)
                 for entry in self._owners[key]
             }
         )

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate, product
 from typing import NamedTuple
 
@@ -14,12 +14,14 @@ from constitution_hook.errors import ConstitutionError
 from constitution_hook.text.escapes import readings
 from constitution_hook.text.marks import BLOCK
 from constitution_hook.text.markup import markup_levels, markup_view, reader_view
+from constitution_hook.text.runs import Runs
 from constitution_hook.text.skeleton import Skeleton
 from constitution_hook.text.syntax import Syntax
 from constitution_hook.text.view import Memo, View
 from constitution_hook.text.windows import windows
 
 REGEX_SECONDS = 3.0  # and one more for each million characters
+_TAGGED: tuple[Syntax, ...] = ("html", "xml")
 
 
 class Hit(NamedTuple):
@@ -38,6 +40,7 @@ class Denylist:
         self.entries = tuple(entries)
         self._regexes = [entry for entry in self.entries if entry.kind == "regex"]
         self._clean_markup: defaultdict[Syntax, set[str]] = defaultdict(set)
+        self._runs = {syntax: Runs(syntax, partial(self._is_clean, syntax=syntax)) for syntax in _TAGGED}
 
     def __reduce__(self) -> tuple[type["Denylist"], tuple[tuple[Entry, ...]]]:
         return Denylist, (self.entries,)  # a spawned worker builds its own automaton
@@ -66,10 +69,15 @@ class Denylist:
 
     def _in_every_reading(self, text: str, syntax: Syntax) -> Iterator[_Match]:
         for reading in readings(text, syntax):
+            yield from self._in_reading(reading, syntax)
+
+    def _in_reading(self, reading: View, syntax: Syntax) -> Iterator[_Match]:
+        reader = self._runs[syntax].read(reading) if syntax in self._runs else None
+        if reader is None:
             reader, markup = reader_view(reading, syntax)
-            yield from self._matches(reader, syntax, in_markup=False)
             if markup and not self._is_clean(markup, syntax):
                 yield from self._in_markup(markup_view(reading, syntax), syntax)
+        yield from self._matches(reader, syntax, in_markup=False)
 
     def _is_clean(self, markup: list[str], syntax: Syntax) -> bool:
         """A site repeats most of its tags on every page, so each is searched only until it proves clean."""

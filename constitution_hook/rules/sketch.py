@@ -12,10 +12,12 @@ from itertools import product
 from re import _parser as op  # type: ignore[attr-defined]
 from typing import Any, NamedTuple
 
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
+
 from constitution_hook.rules import patterns
 from constitution_hook.text.escapes import decode
 from constitution_hook.text.fold import is_invisible, joins_previous
-from constitution_hook.text.table import ByteTable
+from constitution_hook.text.table import ByteTable, without
 from constitution_hook.text.view import Memo
 
 _SEVERAL, _NOTHING = 1, 2
@@ -54,7 +56,7 @@ def sketch(text: str) -> bytes:
             pieces += (_EXPANSIONS[text[at]], piece)
             at += 1 + len(piece)
         codes = b"".join(pieces)
-    return codes.translate(None, bytes([_NOTHING]))
+    return without(codes, _NOTHING)
 
 
 def sketch_as_written(markup: str) -> bytes:
@@ -63,7 +65,7 @@ def sketch_as_written(markup: str) -> bytes:
 
 def may_match(pattern: str, sketched: bytes) -> bool:
     for choices in _needs(pattern):  # noqa: SIM110 - a generator doubles the cost, for every link
-        if not any(map(sketched.__contains__, choices)):
+        if not choices.find_matches_as_indexes(sketched):
             return False
     return True
 
@@ -93,17 +95,11 @@ def _weakness(choices: Choices) -> float:
 
 
 @lru_cache(maxsize=4096)
-def _needs(pattern: str) -> list[list[bytes]]:
+def _needs(pattern: str) -> list[BytesAhoCorasick]:
     tree = patterns.tree(pattern)
-    return [] if tree is None else list(map(_shortest, _sequence(tree).needs()))
-
-
-def _shortest(choices: Choices) -> list[bytes]:
-    kept: list[bytes] = []
-    for choice in sorted(choices, key=len):
-        if not any(map(choice.__contains__, kept)):
-            kept.append(choice)
-    return kept
+    needs = [] if tree is None else _sequence(tree).needs()
+    # Only a leftmost search has the library's vector prefilter.
+    return [BytesAhoCorasick(choices, MatchKind.LeftmostFirst) for choices in needs]
 
 
 def _sequence(nodes: Any) -> _Shape:

@@ -23,7 +23,6 @@ class _File(NamedTuple):
     rendered: bool
     size: int  # -1 for what has no content to read: a folder, a dangling link, a socket
     is_link: bool
-    check_name: bool = False
 
 
 def _slashed(path: str) -> str:
@@ -67,19 +66,24 @@ def _scan_content(guard: Guard, file: _File) -> Scan:
     return scan_bytes(guard, file.name, data, file.rendered)
 
 
-def _scan_file(guard: Guard, file: _File) -> Scan:
-    scans = [scan_name(guard, file.name) if file.check_name else Scan(), _scan_content(guard, file)]
+def _scan_file(guard: Guard, file: _File, check_name: bool) -> Scan:
+    scan = _scan_content(guard, file)
+    if check_name:
+        scan = merge([scan_name(guard, file.name), scan])
     if file.is_link:
-        scans.append(scan_name(guard, _slashed(os.readlink(file.location)), "link target", file.name))
-    return shown_at(merge(scans) if file.is_link or scans[0].findings else scans[1], file.location)
+        scan = merge([scan, scan_name(guard, _slashed(os.readlink(file.location)), "link target", file.name)])
+    return shown_at(scan, file.location)
+
+
+def _scan_batch(guard: Guard, files: Sequence[_File]) -> Scan:
+    # One search clears most names. A pattern may be anchored to one name's ends.
+    names, denylist = BLOCK.join(file.name for file in files), guard.denylist
+    check_names = bool(denylist and (denylist.has_patterns or denylist.occurrences(names, "path")))
+    return merge(_scan_file(guard, file, check_names) for file in files)
 
 
 def _scan_files(guard: Guard, files: Sequence[_File]) -> Scan:
-    # One search clears all the names of most sites. A pattern may be anchored to one name's ends.
-    names = BLOCK.join(file.name for file in files)
-    if guard.denylist and (guard.denylist.has_patterns or guard.denylist.occurrences(names, "path")):
-        files = [file._replace(check_name=True) for file in files]
-    return scan_all(guard, _scan_file, files, [max(file.size, 0) for file in files])
+    return scan_all(guard, _scan_batch, files, [max(file.size, 0) for file in files])
 
 
 def scan_paths(guard: Guard, paths: Sequence[str]) -> Scan:

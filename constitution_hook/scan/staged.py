@@ -15,7 +15,6 @@ from constitution_hook.scan.walk import repository
 from constitution_hook.scan.workers import scan_all
 
 _LINK, _SUBMODULE = "120000", "160000"
-_FILES_A_READER = 100
 _TYPICAL_BYTES = 10_000
 
 
@@ -42,7 +41,7 @@ def _named(paths: Sequence[str]) -> list[_Staged]:
     return [_Staged(path, *status.split()[:2]) for status, _, path in rows]
 
 
-def _scan_group(guard: Guard, files: Sequence[_Staged]) -> Scan:
+def _scan_batch(guard: Guard, files: Sequence[_Staged]) -> Scan:
     repo = repository(guard)
     contents = read_blobs(repo, [file.blob for file in files if file.mode != _SUBMODULE])
     scans = []
@@ -62,8 +61,7 @@ def _location(repo: str, path: str) -> str:
 
 
 def _scan(guard: Guard, files: Sequence[_Staged]) -> Scan:
-    groups = [files[at : at + _FILES_A_READER] for at in range(0, len(files), _FILES_A_READER)]
-    return scan_all(guard, _scan_group, groups, [len(group) * _TYPICAL_BYTES for group in groups])
+    return scan_all(guard, _scan_batch, files, [_TYPICAL_BYTES] * len(files))
 
 
 def scan_staged(guard: Guard, paths: Sequence[str] = ()) -> Scan:

@@ -11,6 +11,7 @@ from constitution_hook.scan.findings import Scan, merge
 from constitution_hook.scan.guard import Guard
 
 Item = TypeVar("Item")
+Scanner = Callable[[Guard, Sequence[Item]], Scan]
 
 _FILE_COST = 2_000  # opening a file costs as much as scanning this many bytes
 _BATCH_BYTES = 700_000
@@ -26,8 +27,8 @@ def _adopt(guard: Guard) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
 
 
-def _scan_batch(scan: Callable[[Guard, Item], Scan], batch: Sequence[Item]) -> Scan:
-    return merge(scan(_guard, item) for item in batch)
+def _scan_batch(scan: Scanner[Item], batch: Sequence[Item]) -> Scan:
+    return scan(_guard, batch)
 
 
 def _batches(items: Sequence[Item], sizes: Sequence[int]) -> Iterator[Sequence[Item]]:
@@ -43,9 +44,7 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _in_workers(
-    guard: Guard, scan: Callable[[Guard, Item], Scan], batches: list[Sequence[Item]]
-) -> Iterator[Scan]:
+def _in_workers(guard: Guard, scan: Scanner[Item], batches: list[Sequence[Item]]) -> Iterator[Scan]:
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
     from functools import partial
@@ -71,9 +70,7 @@ def _with_progress(scans: Iterator[Scan], total: int) -> Iterator[Scan]:
         print(" " * len(line), end="\r", file=sys.stderr, flush=True)
 
 
-def scan_all(
-    guard: Guard, scan: Callable[[Guard, Item], Scan], items: Sequence[Item], sizes: Sequence[int]
-) -> Scan:
+def scan_all(guard: Guard, scan: Scanner[Item], items: Sequence[Item], sizes: Sequence[int]) -> Scan:
     """`scan` is a module's own function, so that a spawned process can import it."""
     batches = list(_batches(items, sizes))
     if (
@@ -83,9 +80,11 @@ def scan_all(
     ):
         import numpy  # noqa: F401  # text.table uses it from the first page on, once it is loaded
 
+        # Once it has freed a large block, glibc stops handing memory back after every page.
+        bytes(8_000_000)
         if guard.denylist:
             guard.denylist.index.prepare_for_bulk()  # once, for all forked workers
         scans = _in_workers(guard, scan, batches)
     else:
-        scans = (scan(guard, item) for item in items)
+        scans = (scan(guard, batch) for batch in batches)
     return merge(_with_progress(scans, len(items)))

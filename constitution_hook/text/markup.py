@@ -60,11 +60,14 @@ _in_html = Memo[str, str](lambda token: _stand_in(token, SEAM)).__getitem__
 _in_xml = Memo[str, str](lambda token: _stand_in(token, BLOCK)).__getitem__
 
 
-def _token(text: str, syntax: Syntax) -> re.Pattern[str]:
+def has_only_tags(text: str, syntax: Syntax) -> bool:
     """Descriptions, feeds and search indexes may hold a post's Markdown as it was typed."""
     is_prose = syntax not in ("html", "xml", "script", "css", "path")
-    has_link = not is_prose and "]" in text and re.search(_LINK_END, text)
-    return re.compile(f"({_TAG}|{_MARKDOWN})") if is_prose or has_link else TAG
+    return not is_prose and not ("]" in text and re.search(_LINK_END, text))
+
+
+def _token(text: str, syntax: Syntax) -> re.Pattern[str]:
+    return TAG if has_only_tags(text, syntax) else re.compile(f"({_TAG}|{_MARKDOWN})")
 
 
 def reader_view(view: View, syntax: Syntax) -> tuple[View, list[str]]:

@@ -9,14 +9,14 @@ from functools import cached_property
 from itertools import islice
 
 from constitution_hook.text.fold import LOOK_ALIKES, SEPARATOR, fold, joins_previous, kind, spell_out
-from constitution_hook.text.table import ByteTable
+from constitution_hook.text.table import ByteTable, without
 from constitution_hook.text.view import Memo, View, cut
 
-_GAP = SEPARATOR.encode()
+_GAP = ord(SEPARATOR)
 _IRREGULAR = 1  # a character that does not fold to exactly one
 _LATIN = {alike: latin for latin, alikes in LOOK_ALIKES.items() for alike in alikes}
 _SPARE = bytes(range(128, 256)) + bytes(range(65, 91)) + bytes(range(2, 32))
-_INSIDE_A_WORD = frozenset((b"aa", b"Aa", b"bb", b"Bb"))
+_INSIDE_A_WORD = frozenset((b"aa", b"Aa", b"Ca", b"ca", b"bb", b"Bb", b"Db", b"db"))
 _LETTER = re.compile(rb"[^ ]")
 _spelled_out = Memo(spell_out).__getitem__
 
@@ -31,7 +31,7 @@ def _code(char: str) -> int:
 
 
 _CODES = ByteTable(_code)
-_KINDS = ByteTable(lambda char: ord(kind(char)))
+_KINDS = ByteTable(lambda char: ord(kind(char).replace("A", "c").replace("B", "d")))
 
 
 def regular(text: str) -> str:
@@ -41,7 +41,7 @@ def regular(text: str) -> str:
 
 def letter_codes(text: str) -> bytes:
     """The skeleton of a regular text."""
-    return _CODES.project(text).translate(None, _GAP)
+    return without(_CODES.project(text), _GAP)
 
 
 class Skeleton:
@@ -51,15 +51,14 @@ class Skeleton:
             view = view.edit(cut(view.text, codes, _IRREGULAR, joins_previous), _spelled_out)
             codes = _CODES.project(view.text)
         self.view = view  # regular: see `regular`
-        self.letters = codes.translate(None, _GAP)
+        self.letters = without(codes, _GAP)
         self._codes = codes
         self._cursor = 0, 0  # an offset, and the number of letters before it
 
     @cached_property
     def _kinds(self) -> bytes:
-        """Each letter's kind, as a capital where a word starts."""
-        kinds = _KINDS.project(self.view.text).replace(b" a", b" A").replace(b" b", b" B")
-        return kinds.translate(None, _GAP)
+        """Each letter's kind, with c and d for A and B, so that a capital can mark where a word starts."""
+        return without(_KINDS.project(self.view.text).title(), _GAP)
 
     def may_be_edge(self, index: int) -> bool:
         """False where letter `index` surely continues the word of the letter before it."""

@@ -1,4 +1,4 @@
-"""Map each character of a text to one byte, in bulk."""
+"""Map each character of a text to one byte, and drop bytes, in bulk."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 # NumPy looks up ten times faster than str.translate, but only pays for its import after this many characters.
 _WORTH_NUMPY = 1_000_000
-_SHORT = 200
+_SHORT = 100
 _CHUNK = 1 << 16
 
 
@@ -39,10 +39,20 @@ class ByteTable:
 
         if self._array is None:
             self._array = np.zeros(0x110000, np.uint8)
-        points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+        points = np.array([text]).view(np.uint32)
         result = self._array.take(points, mode="wrap").tobytes()
         if 0 not in result:
             return result
         for point in set(points[np.frombuffer(result, np.uint8) == 0].tolist()):
             self._array[point] = self._known[point]
         return self._look_up(text)
+
+
+def without(codes: bytes, unwanted: int) -> bytes:
+    """NumPy does not branch at each byte, which doubles the speed where a sixth of them go."""
+    if "numpy" not in sys.modules or not 20 * _SHORT < len(codes) < 16 * _CHUNK:
+        return codes.translate(None, bytes([unwanted]))
+    import numpy as np
+
+    array = np.frombuffer(codes, np.uint8)
+    return bytes(array.take((array != unwanted).nonzero()[0], mode="wrap"))

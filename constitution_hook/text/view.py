@@ -64,12 +64,15 @@ class View:
             accumulate(map(len, self._new), initial=0)
         )
 
+    def piece_at(self, offset: int) -> int:
+        return min(bisect_right(self._bounds[1], offset), len(self._new)) - 1
+
     def span(self, start: int, end: int) -> tuple[int, int]:
         """The stretch of the original text that gave `text[start:end]`."""
         if self._parent is None:
             return start, end
         old, new = self._bounds
-        first = min(bisect_right(new, start), len(self._new)) - 1
+        first = self.piece_at(start)
         left = old[first] + (start - new[first] if self._keeps_length(first) else 0)
         if end <= start:
             return self._parent.span(left, left)
