@@ -14,7 +14,7 @@ Item = TypeVar("Item")
 Scanner = Callable[[Guard, Sequence[Item]], Scan]
 
 _FILE_COST = 2_000  # opening a file costs as much as scanning this many bytes
-_BATCH_BYTES = 700_000
+_SMALLEST_BATCH, _LARGEST_BATCH = 300_000, 8_000_000
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _WORTH_WORKERS = {"fork": 3_000_000, "spawn": 30_000_000}
 
@@ -31,17 +31,31 @@ def _scan_batch(scan: Scanner[Item], batch: Sequence[Item]) -> Scan:
     return scan(_guard, batch)
 
 
-def _batches(items: Sequence[Item], sizes: Sequence[int]) -> Iterator[Sequence[Item]]:
-    start = load = 0
+def _batches(items: Sequence[Item], sizes: Sequence[int], shares: int) -> Iterator[Sequence[Item]]:
+    """Large at first, so that pages alike meet in one worker; small at last, so that all end together."""
+    start, load, left = 0, 0, _cost(sizes)
     for end, size in enumerate(sizes, 1):
         load += size + _FILE_COST
-        if load >= _BATCH_BYTES or end == len(sizes):
+        if load >= min(max(left / shares, _SMALLEST_BATCH), _LARGEST_BATCH) or end == len(sizes):
             yield items[start:end]
-            start, load = end, 0
+            start, load, left = end, 0, left - load
+
+
+def _cost(sizes: Sequence[int]) -> int:
+    return sum(sizes) + _FILE_COST * len(sizes)
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _warm_up(guard: Guard) -> None:
+    """Done once, for all forked workers."""
+    import numpy  # noqa: F401  # text.table uses it from the first page on, once it is loaded
+
+    bytes(8_000_000)  # once it has freed a large block, glibc stops handing memory back after every page
+    if guard.denylist:
+        guard.denylist.index.prepare_for_bulk()
 
 
 def _in_workers(guard: Guard, scan: Scanner[Item], batches: list[Sequence[Item]]) -> Iterator[Scan]:
@@ -54,7 +68,7 @@ def _in_workers(guard: Guard, scan: Scanner[Item], batches: list[Sequence[Item]]
     try:
         yield from pool.map(partial(_scan_batch, scan), batches)
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown(cancel_futures=True)
 
 
 def _with_progress(scans: Iterator[Scan], total: int) -> Iterator[Scan]:
@@ -72,19 +86,9 @@ def _with_progress(scans: Iterator[Scan], total: int) -> Iterator[Scan]:
 
 def scan_all(guard: Guard, scan: Scanner[Item], items: Sequence[Item], sizes: Sequence[int]) -> Scan:
     """`scan` is a module's own function, so that a spawned process can import it."""
-    batches = list(_batches(items, sizes))
-    if (
-        len(batches) > 1
-        and _cores() > 1
-        and sum(sizes) + _FILE_COST * len(sizes) >= _WORTH_WORKERS[START_METHOD]
-    ):
-        import numpy  # noqa: F401  # text.table uses it from the first page on, once it is loaded
-
-        # Once it has freed a large block, glibc stops handing memory back after every page.
-        bytes(8_000_000)
-        if guard.denylist:
-            guard.denylist.index.prepare_for_bulk()  # once, for all forked workers
-        scans = _in_workers(guard, scan, batches)
+    if len(items) > 1 and _cores() > 1 and _cost(sizes) >= _WORTH_WORKERS[START_METHOD]:
+        _warm_up(guard)
+        scans = _in_workers(guard, scan, list(_batches(items, sizes, 2 * _cores())))
     else:
-        scans = (scan(guard, batch) for batch in batches)
+        scans = (scan(guard, batch) for batch in _batches(items, sizes, 1))
     return merge(_with_progress(scans, len(items)))

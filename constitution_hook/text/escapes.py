@@ -86,9 +86,12 @@ class _Escape(NamedTuple):
     sign: str  # a quick test, which also spares compiling `token`
     token: str
     undo: Callable[[str], str]
+    clue: str = ""  # a second test, for a token that has no fixed start for a search to skip to
 
     def apply(self, view: View) -> View:
-        return view.rewrite(re.compile(self.token), self.undo) if self.sign in view.text else view
+        if self.sign not in view.text or (self.clue and not re.search(self.clue, view.text)):
+            return view
+        return view.rewrite(re.compile(self.token), self.undo)
 
 
 def _escape(sign: str, rest: str, undo: Callable[[str], str]) -> _Escape:
@@ -114,7 +117,7 @@ _CERTAIN = (
     _escape("%", f"[0-7]{_HEX}|{_utf8('%')}|u{_HEX}{{4}}", _percent),
 )
 _PACKED = (
-    _escape("xn--", "[A-Za-z0-9-]{1,59}", _punycode),
+    _Escape("-", "([xX][nN]--[A-Za-z0-9-]{1,59})", Memo(_punycode).__getitem__, "--(?<=[xX][nN]--)"),
     _escape(
         ";base64,",
         rf"(?: (?={_BASE64}{{24}}))?(?:(?>(?:{_BASE64}{{60,}}+\s++)+)(?={_BASE64}*+[=\"')]))?{_BASE64}*+=*",

@@ -166,7 +166,7 @@ ENCODED = [
     ("Regina", "html", '<a href="?a=1&«regina»=2">'),
     ("Dace", "md", "100%«Dace»"),
     ("Müller", "js", '"«M\\xfcller» «M\\xc3\\xbcller» «M\\u{fc}ller»"'),
-    ("Müller", "txt", "«M%FCller» «M\\303\\274ller» «xn--mller-kva».de"),
+    ("Müller", "txt", "«M%FCller» «M\\303\\274ller» «xn--mller-kva».de «XN--MLLER-KVA».DE"),
     ("Müller", "html", '<style>a{content:"«M\\fc ller»"}</style><p style="content:\'«M\\0000fcller»\'">'),
     ("Orla", "json", '"«\\ud835\\udc0erla»"'),
     ("Dace", "md", "3dace47 #dace00 0b9c1d22-dace-47ea-8576-cf03891e4e55 «dace»2024"),
