@@ -25,6 +25,9 @@ def _adopt(guard: Guard) -> None:
     global _guard
     _guard = guard
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    import numpy  # noqa: F401  # text.table uses it from the first page on, once it is loaded
+
+    bytes(8_000_000)  # once it has freed a large block, glibc stops handing memory back after every page
 
 
 def _scan_batch(scan: Scanner[Item], batch: Sequence[Item]) -> Scan:
@@ -47,15 +50,6 @@ def _cost(sizes: Sequence[int]) -> int:
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _warm_up(guard: Guard) -> None:
-    """Done once, for all forked workers."""
-    import numpy  # noqa: F401  # text.table uses it from the first page on, once it is loaded
-
-    bytes(8_000_000)  # once it has freed a large block, glibc stops handing memory back after every page
-    if guard.denylist:
-        guard.denylist.index.prepare_for_bulk()
 
 
 def _in_workers(guard: Guard, scan: Scanner[Item], batches: list[Sequence[Item]]) -> Iterator[Scan]:
@@ -87,7 +81,8 @@ def _with_progress(scans: Iterator[Scan], total: int) -> Iterator[Scan]:
 def scan_all(guard: Guard, scan: Scanner[Item], items: Sequence[Item], sizes: Sequence[int]) -> Scan:
     """`scan` is a module's own function, so that a spawned process can import it."""
     if len(items) > 1 and _cores() > 1 and _cost(sizes) >= _WORTH_WORKERS[START_METHOD]:
-        _warm_up(guard)
+        if guard.denylist:
+            guard.denylist.index.prepare_for_bulk()  # once, for all forked workers
         scans = _in_workers(guard, scan, list(_batches(items, sizes, 2 * _cores())))
     else:
         scans = (scan(guard, batch) for batch in _batches(items, sizes, 1))
