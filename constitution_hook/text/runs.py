@@ -11,7 +11,7 @@ from constitution_hook.text.syntax import Syntax
 from constitution_hook.text.view import View
 
 # Only a guess at where to cut. Any cut will do that leaves no `<` outside and parts no tag.
-_RUN = r"(<(?:!--(?s:.*?)(?:-->|\Z)|[^>]*+(?:><[^!][^>]*+){0,40}>?))"
+_RUN = r"(<(?:!--(?s:.*?)(?:-->|\Z)|[^>]*+(?:><[^!][^>]*+){0,15}>?))"
 # Ends a quoted value, a comment or a ruby text that a run left open, and so lands inside a tag.
 _PROBE = "\0\"'--></rt>"
 _PROBE_SHOWN = _PROBE.replace("</rt>", CLOSE)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 # NumPy looks up ten times faster than str.translate, but only pays for its import after this many characters.
 _WORTH_NUMPY = 1_000_000
-_SHORT = 100
+_SHORT = 50
 _CHUNK = 1 << 16
 
 
@@ -50,7 +50,7 @@ class ByteTable:
 
 def without(codes: bytes, unwanted: int) -> bytes:
     """NumPy does not branch at each byte, which doubles the speed where a sixth of them go."""
-    if "numpy" not in sys.modules or not 20 * _SHORT < len(codes) < 16 * _CHUNK:
+    if "numpy" not in sys.modules or not 40 * _SHORT < len(codes) < 16 * _CHUNK:
         return codes.translate(None, bytes([unwanted]))
     import numpy as np
 
