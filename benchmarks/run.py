@@ -86,10 +86,10 @@ def commit_rows(work: Path) -> None:
 
 def site_rows(work: Path) -> None:
     site = ours(work, "check-site", "site")
-    plain, preset, grep = measure(
-        work, 7, site, [*site, "--rules", "publishing.yml"], ["rg", "-iFf", "1000.txt", "site"]
+    with_rules = [*site, "--rules", "publishing.yml"]
+    vale, grep, plain, preset = measure(
+        work, 5, ["vale", "site"], ["rg", "-iFf", "1000.txt", "site"], site, with_rules
     )
-    (vale,) = measure(work, 1, ["vale", "site"])
     row("`check-site`, the handbook", plain, "Vale", vale, 40)
     row("the same", plain, "ripgrep", grep)
     row("`check-site`, `publishing` preset", preset, "Vale", vale, 20)
@@ -97,9 +97,10 @@ def site_rows(work: Path) -> None:
         work, 3, ours(work, "check-site", "site", names="10000"), ["rg", "-iFf", "10000.txt", "site"]
     )
     row("`check-site`, 10,000 terms", large, "ripgrep", grep, 3)
-    short, hits = measure(
+    plain, short, hits = measure(
         work,
-        5,
+        7,
+        site,
         ours(work, "check-site", "site", names="short"),
         ours(work, "check-site", "hits"),
         codes=(0, 1),

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from constitution_hook.text import signs
 from constitution_hook.text.marks import BLOCK, BREAK
 from constitution_hook.text.syntax import Syntax
 from constitution_hook.text.unicode import marked_encoding
@@ -86,12 +87,9 @@ class _Escape(NamedTuple):
     sign: str  # a quick test, which also spares compiling `token`
     token: str
     undo: Callable[[str], str]
-    clue: str = ""  # a second test, for a token that has no fixed start for a search to skip to
 
     def apply(self, view: View) -> View:
-        if self.sign not in view.text or (self.clue and not re.search(self.clue, view.text)):
-            return view
-        return view.rewrite(re.compile(self.token), self.undo)
+        return view.rewrite(re.compile(self.token), self.undo) if view.holds(self.sign) else view
 
 
 def _escape(sign: str, rest: str, undo: Callable[[str], str]) -> _Escape:
@@ -117,9 +115,9 @@ _CERTAIN = (
     _escape("%", f"[0-7]{_HEX}|{_utf8('%')}|u{_HEX}{{4}}", _percent),
 )
 _PACKED = (
-    _Escape("-", "([xX][nN]--[A-Za-z0-9-]{1,59})", Memo(_punycode).__getitem__, "--(?<=[xX][nN]--)"),
+    *(_escape(sign, "[A-Za-z0-9-]{1,59}", _punycode) for sign in signs.PUNYCODE),
     _escape(
-        ";base64,",
+        signs.BASE64,
         rf"(?: (?={_BASE64}{{24}}))?(?:(?>(?:{_BASE64}{{60,}}+\s++)+)(?={_BASE64}*+[=\"')]))?{_BASE64}*+=*",
         _base64,
     ),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from constitution_hook.text.marks import BLOCK, BREAK, CLOSE, OPEN, SEAM
+from constitution_hook.text.signs import LINK
 from constitution_hook.text.syntax import Syntax
 from constitution_hook.text.view import Memo, View
 
@@ -60,21 +61,19 @@ _in_html = Memo[str, str](lambda token: _stand_in(token, SEAM)).__getitem__
 _in_xml = Memo[str, str](lambda token: _stand_in(token, BLOCK)).__getitem__
 
 
-def has_only_tags(text: str, syntax: Syntax) -> bool:
+def has_only_tags(view: View, syntax: Syntax) -> bool:
     """Descriptions, feeds and search indexes may hold a post's Markdown as it was typed."""
-    if syntax not in ("html", "xml", "script", "css", "path"):
-        return False
-    first = text.find("]")  # a search for one character is ten times quicker than any other
-    return first < 0 or not re.compile(_LINK_END).search(text, first)
+    is_prose = syntax not in ("html", "xml", "script", "css", "path")
+    return not is_prose and not (view.holds(LINK) and re.search(_LINK_END, view.text))
 
 
-def _token(text: str, syntax: Syntax) -> re.Pattern[str]:
-    return TAG if has_only_tags(text, syntax) else re.compile(f"({_TAG}|{_MARKDOWN})")
+def _token(view: View, syntax: Syntax) -> re.Pattern[str]:
+    return TAG if has_only_tags(view, syntax) else re.compile(f"({_TAG}|{_MARKDOWN})")
 
 
 def reader_view(view: View, syntax: Syntax) -> tuple[View, list[str]]:
     """What a reader sees, with marks in the place of markup; and the markup that was taken out."""
-    old = _token(view.text, syntax).split(view.text)
+    old = _token(view, syntax).split(view.text)
     if len(old) == 1:
         return view, []
     new, taken = old.copy(), old[1::2]
@@ -84,7 +83,7 @@ def reader_view(view: View, syntax: Syntax) -> tuple[View, list[str]]:
 
 def markup_view(view: View, syntax: Syntax) -> View:
     """The markup alone, one block a token."""
-    old = _token(view.text, syntax).split(view.text)
+    old = _token(view, syntax).split(view.text)
     new = old.copy()
     new[::2] = [BLOCK] * (len(old) // 2 + 1)
     return view.swap(old, new)

@@ -43,7 +43,7 @@ class Runs:
 
     def read(self, page: View) -> View | None:
         """The view that `reader_view` gives. None where a tag is not harmless, or a cut parts one."""
-        if not has_only_tags(page.text, self._syntax):
+        if not has_only_tags(page, self._syntax):
             return None
         if self._characters > _MAX_CHARACTERS:
             self._shown, self._characters = {}, 0

@@ -9,6 +9,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TypeVar
 
+from constitution_hook.text.signs import RARE, rare_signs
+
 _MAX_MARKS = 32  # on one letter; normalising a longer run takes quadratic time
 
 Key = TypeVar("Key")
@@ -43,6 +45,13 @@ class View:
         self._parent = parent
         self._old = old
         self._new = new
+
+    @cached_property
+    def _rare_signs(self) -> set[str]:
+        return rare_signs(self.text)
+
+    def holds(self, sign: str) -> bool:
+        return sign in (self._rare_signs if sign in RARE else self.text)
 
     def swap(self, old: Sequence[str], new: Sequence[str]) -> View:
         """`old` is this text cut into pieces, and `new` holds what each piece becomes."""
