@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from constitution_hook.documents.model import Field
+from constitution_hook.text.view import Memo
 
 # Stopping at a bare `<` keeps a search for tags linear.
 ATTRIBUTES = r"""(?>(?:[^<>"']++|"[^"]*+"|'[^']*+')*)"""
@@ -39,11 +40,17 @@ def suspect_fields(text: str, start: int, suspect: Callable[[str], bool]) -> Ite
                 yield from token_fields(token)
 
 
-def image_fields(text: str, start: int) -> Iterator[Field]:
-    """The fields of the images alone, found without a stop at every other tag."""
+def alt_fields(text: str, start: int) -> Iterator[Field]:
+    """Found without a stop at every other tag."""
     for token in re.compile(_IMAGE).finditer(text, start):
-        if token["tag"]:
-            yield from token_fields(token)
+        for label, scope, first, last in _alts_in(token[0]) if token["tag"] else ():
+            yield Field(label, scope, token.start() + first, token.start() + last)
+
+
+# A theme's images are on every page.
+_alts_in = Memo[str, list[Field]](
+    lambda tag: [field for token in tokens(tag, 0) for field in token_fields(token) if field.scope == "alt"]
+).__getitem__
 
 
 def possible_links(text: str) -> set[str]:

@@ -7,7 +7,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -25,6 +24,7 @@ from constitution_hook.scan.listed import listed
 from constitution_hook.scan.walk import source_files
 from constitution_hook.settings import Settings
 from constitution_hook.severity import Severity
+from constitution_hook.text.view import Memo
 
 if TYPE_CHECKING:
     from constitution_hook.denylist.matcher import Hit
@@ -156,15 +156,15 @@ def _judge(rule: Rule, text: Text, conceal: Conceal | None) -> Result:
 def _concealer(guard: Guard, document: Document) -> Conceal:
     """A match may hold only part of a listed name, which the redactor would not know again."""
 
-    @cache
-    def hits(in_path: bool) -> list[Hit]:
-        return listed(guard, Document("", "text", "path", document.path) if in_path else document)
+    hits: Memo[bool, list[Hit]] = Memo(
+        lambda in_path: listed(guard, Document("", "text", "path", document.path) if in_path else document)
+    )
 
     def conceal(match: Match) -> str | None:
         # A group inside a lookaround reaches past the match.
         spans = [span for span in match.found.regs if span[0] >= 0]
         start, end = match.reading.span(min(spans)[0], max(end for _, end in spans))
-        found = hits(match.passage.start is None)
+        found = hits[match.passage.start is None]
         index = bisect_right(found, start, key=attrgetter("end"))
         return f"[denylist:{found[index].entry}]" if index < len(found) and found[index].start < end else None
 
