@@ -42,6 +42,8 @@ def run(args: argparse.Namespace, session: Session) -> int:
     scan = scan_site(guard, folder)
     if scan.findings:
         from constitution_hook.rollback.blame import attribute
+        from constitution_hook.rollback.job import Job
+        from constitution_hook.rollback.options import Options
 
-        scan = attribute(guard, folder, scan)
+        scan = attribute(Job(guard, session.console, Options(), folder), scan)
     return session.report(scan)

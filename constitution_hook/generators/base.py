@@ -15,6 +15,7 @@ from constitution_hook.generators.edits import Cut, Draft, Edit, Exclude, Move
 from constitution_hook.generators.exclusions import pattern_for
 from constitution_hook.generators.files import Files, read_source, walk_sources
 from constitution_hook.generators.front_matter import Setting
+from constitution_hook.generators.sections import ALSO_SECTIONS, translated_folders
 
 IsPrivate = Callable[[str], bool]
 MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mkdn", ".mdx")
@@ -118,7 +119,22 @@ class Generator:
         return "/".join(parts), language and language.lower()
 
     def is_language_folder(self, name: str) -> bool:
-        return self._is_language(name)
+        is_sure = self.languages() or name.lower() not in ALSO_SECTIONS
+        return self._is_language(name) and bool(is_sure or name in self._translated_folders)
+
+    @cached_property
+    def _translated_folders(self) -> set[str]:
+        names = (
+            self.content_name(path.with_suffix(""), folder)
+            for folder in self.folders()
+            for path in walk_sources(folder)
+            if path.suffix.lower() in self.endings
+        )
+        return translated_folders(names, self._is_language)
+
+    def without_calls(self, body: str, title: str) -> str:
+        """A post's text, less whatever may call in a shortcode or an include."""
+        return f"\n# {title}\n"  # the heading may be what gives the page its address
 
     def move(self, path: Path, is_private: IsPrivate, to: str = "offline") -> Move:
         if not path.is_relative_to(self.base):

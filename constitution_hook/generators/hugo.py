@@ -1,5 +1,6 @@
 """Hugo: `draft: true` takes the page, its aliases and its bundle."""
 
+import re
 from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -67,6 +68,10 @@ class Hugo(Generator):
         return super().is_language_folder(name) and (
             bool(self.languages()) or any((folder / default).is_dir() for folder in self.folders())
         )
+
+    def without_calls(self, body: str, title: str) -> str:
+        """Links and images stay: what a render hook adds to them is the theme's."""
+        return re.sub(r"(?s)\{\{[<%].*?(?:[>%]\}\}|\Z)", "", body)
 
     def folders(self) -> Mapping[Path, str | None]:
         found: dict[str, str | None] = {self.config.get("contentdir") or "content": None}

@@ -41,7 +41,7 @@ def _roll_back(job: Job, repository: Repository | None, journal: Journal, found:
     folder = str(job.folder)
     scan = scan_site(job.guard, os.path.realpath(folder) if os.path.isdir(folder) else folder)
     hits = _removable(job, scan)
-    found(blame.attribute(job.guard, folder, scan) if hits else scan)
+    found(blame.attribute(job, scan) if hits else scan)
     in_deploy_command = repository is None and HELD in os.environ
     if not hits or in_deploy_command:
         if repository and not scan.errors and not scan.blocking(job.options.fail_on):

@@ -10,17 +10,13 @@ from urllib.parse import unquote
 from constitution_hook.documents.read import is_text
 from constitution_hook.errors import ConstitutionError
 from constitution_hook.generators.files import Files, walk_sources
-from constitution_hook.report.console import Console
 from constitution_hook.rollback.job import Job, Key, Post, key_of
-from constitution_hook.rollback.options import Options
 from constitution_hook.scan.findings import Finding, Scan
-from constitution_hook.scan.guard import Guard
 
 
-def attribute(guard: Guard, folder: str, scan: Scan) -> Scan:
+def attribute(job: Job, scan: Scan) -> Scan:
     """Name the post behind each hit where only one can be, without building anything."""
     try:
-        job = Job(guard, Console(), Options(), folder)
         holders: dict[Key, dict[Post, dict[str | None, str]]] = {}
         for post, findings in source_hits(job, job.posts, Files()).items():
             for finding in findings:

@@ -23,7 +23,7 @@ def by_own_page(shop: Workshop, trial: Trial) -> Held:
         post: keys - on_most - _waived(post) for post, keys in languages[""].items() if keys - on_most
     }
     keys = {key for held in suspects.values() for key in held}
-    # These are the theme's, however few posts show them, unless they go with the post's text.
+    # These are the theme's, however few posts show them, unless the post calls them in.
     doubtful = _in_templates(shop.job, keys) if keys else set()
     for language, posts in languages.items():
         doubtful |= keys & _on_at_least(posts, max(len(posts), 2) if language != "" else len(posts) // 2 + 1)
@@ -58,15 +58,14 @@ def _in_templates(job: Job, keys: Collection[Key]) -> set[Key]:
 
 
 def _called(shop: Workshop, posts: Collection[Post]) -> Held:
-    """The hits that leave each post's page when its text is taken out."""
+    """The hits that leave each post's page when its calls are taken out."""
     if not posts:
         return {}
-    files, before = Files(), shop.baseline.hits
+    files, before, program = Files(), shop.baseline.hits, shop.job.site.program
     for source in (source for post in posts for source in post.sources):
         text = files.text(source.path)
-        header = find_header(text)
-        # The heading may be what gives the page its address.
-        files.write_text(source.path, f"{text[: header.body] if header else ''}\n# {source.title}\n")
+        body = header.body if (header := find_header(text)) else 0
+        files.write_text(source.path, text[:body] + program.without_calls(text[body:], source.title))
     try:
         after = Build(shop.job, shop.stage.build(files.changes)).hits
     except BuildError:

@@ -56,3 +56,23 @@ def test_the_authors_pairing_overrides_the_file_name(repo):
         repo.write(f"content/{name}", f"---\ntranslationKey: {key}\n---\n")
     groups = group_translations(detect_site(str(repo.path), SiteSettings()).program.sources(()))
     assert [[source.path.name for source in group] for group in groups] == [["a.md", "b.tr.md"], ["a.tr.md"]]
+
+
+@pytest.mark.parametrize("marker", ["_config.yml", "mkdocs.yml", "eleventy.config.js"])
+@pytest.mark.parametrize(
+    ("names", "pairs"),
+    [
+        ("it/setup hr/setup", []),
+        ("setup it/setup it/vpn it/laptops", []),
+        ("setup vpn it/setup it/vpn it/roma", ["setup it/setup", "vpn it/vpn"]),
+        ("en/setup it/setup it/roma it/pasta", ["en/setup it/setup"]),
+    ],
+)
+def test_a_section_named_like_a_language_holds_no_translations(repo, marker, names, pairs):
+    repo.write(marker, "")
+    content = repo.path / ("docs" if marker == "mkdocs.yml" else "")
+    for name in names.split():
+        repo.write(content / f"{name}.md", "---\ntitle: A\n---\n")
+    groups = group_translations(detect_site(str(repo.path), SiteSettings()).program.sources(()))
+    found = [[one.path.relative_to(content).as_posix().removesuffix(".md") for one in g] for g in groups]
+    assert sorted(" ".join(group) for group in found if len(group) > 1) == pairs

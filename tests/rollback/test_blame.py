@@ -341,3 +341,15 @@ def test_a_name_in_the_replaced_value_is_not_recorded(hugo):
 def test_a_section_folder_that_outlives_its_posts_is_named(hugo, deploys):
     hugo.write("content/blue-heron/one.md", "---\ntitle: One\n---\nFine.\n")
     assert "Mend content/[denylist:1], then" in withdrawn(hugo, host=deploys)[1].text and deploys.posts == []
+
+
+@pytest.mark.parametrize(
+    ("hook", "trigger"),
+    [("image", "![A map](/map.png)"), ("codeblock", "```\nls\n```"), ("heading", "## More")],
+)
+def test_a_name_in_a_render_hook_drafts_no_post(hugo, hook, trigger):
+    hugo.write(f"layouts/_markup/render-{hook}.html", '<p>{{ partial "credit.html" . }}</p>')
+    hugo.write("layouts/_partials/credit.html", f"By {NAME}")
+    hugo.append(DELTA, f"\n{trigger}\n")
+    changed, result = withdrawn(hugo)
+    assert changed == [] and "Mend layouts/_partials/credit.html" in result.text
