@@ -20,7 +20,12 @@ _DECLENSIONS = (
 )
 _SURNAME_ENDINGS = "ой ых ыми ою ої"  # the wife and the family of Лунин
 _SOFTENED = {"г": "зі", "к": "ці", "х": "сі"}  # Ольга, Ользі
-_FLEETING_VOWEL = re.compile("(?<=..)(?:е(?=ц$)|о(?=к$)|е(?=л$))")  # Кравец, Кравца; Павел, Павла
+# A last vowel that the other cases drop, and what they leave in its place.
+_FLEETING_VOWELS = (
+    ("(?:.ле[цк]|^лев|.[нср]ек)$", "ь"),  # Стрелец, Стрельца; Лев, Льва; Санёк, Санька
+    (".[аеиоу]ец$", "й"),  # Коломиец, Коломийца
+    ("..(?:е[цл]|ок)$", ""),  # Кравец, Кравца; Павел, Павла
+)
 
 ROMANISED = {
     letter: tuple(form.replace("-", "") for form in forms.split("/"))
@@ -51,7 +56,7 @@ def decline(word: str) -> tuple[str, tuple[str, ...]]:
         others = f"{others} {_SURNAME_ENDINGS}"
     if own == "а" and len(stem) > 3 and stem[-1] in _SOFTENED:
         return stem[:-1], (*(stem[-1] + end for end in _endings(own, others)), _SOFTENED[stem[-1]])
-    if not own and _FLEETING_VOWEL.search(stem):
-        kept, dropped = stem[-2:], stem[-1]
+    if not own and (traces := [trace for end, trace in _FLEETING_VOWELS if re.search(end, stem)]):
+        kept, dropped = stem[-2:], traces[0] + stem[-1]
         return stem[:-2], (kept, *(start + end for start in (kept, dropped) for end in others.split()))
     return stem, _endings(own, others)
