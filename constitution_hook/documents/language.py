@@ -1,7 +1,6 @@
 """Which language a document is in, as its author or its path says."""
 
 import re
-from functools import lru_cache
 
 from constitution_hook.documents.header import find_header
 from constitution_hook.documents.model import Document
@@ -14,11 +13,10 @@ _CODES = frozenset(
     "yi yo zh zu fil yue".split()
 )
 _TAG = r"[A-Za-z]{2,3}(?:[-_](?:[A-Za-z]{2}|[A-Za-z]{4}|[0-9]{3})){0,2}"
-_PAGE = rf"""<(?:(?i:html)\b[^<>]*?[\s:](?i:lang)=["']?({_TAG})\b|head>)"""
+_PAGE = rf"""<(?i:html)\b[^<>]*?[\s:](?i:lang)=["']?({_TAG})\b"""
 _HEADER = rf"""(?im)^[ \t]{{0,4}}[":]?(?:lang|language|locale)"?\s*[:=]\s*["']?({_TAG})["']?,?\s*$"""
 
 
-@lru_cache(maxsize=256)
 def _tidy(tag: str) -> str:
     first, *rest = tag.replace("_", "-").split("-")
     return "-".join([first.lower(), *(part.title() if len(part) == 4 else part.upper() for part in rest)])
@@ -40,7 +38,7 @@ def language(document: Document) -> str | None:
         found = re.search(_HEADER, block) if "lang" in block.lower() or "locale" in block else None
     elif document.syntax == "html":
         found = re.search(_PAGE, text[:4000])
-    if found and found[1]:
+    if found:
         return _tidy(found[1])
     # lunr.ar.min.js is no Arabic text, but tr/index.xml is the Turkish feed.
     is_code = document.syntax in ("script", "css") or document.path.endswith(".map")

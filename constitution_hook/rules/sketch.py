@@ -7,22 +7,23 @@ character maps by itself, so the sketch of a match is part of the sketch of its 
 from __future__ import annotations
 
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import product
 from re import _parser as op  # type: ignore[attr-defined]
 from typing import Any, NamedTuple
 
-from ahocorasick_rs import BytesAhoCorasick, MatchKind
-
 from constitution_hook.rules import patterns
 from constitution_hook.text.escapes import decode
 from constitution_hook.text.fold import is_invisible, joins_previous
+from constitution_hook.text.signs import vector_search
 from constitution_hook.text.table import ByteTable, without
 from constitution_hook.text.view import Memo
 
 _SEVERAL, _NOTHING = 1, 2
 _SIGNS = "!\"#$%&'()+,./:;<=>?@\\^{|}~"  # not those that patterns allow between words
 _MAX_CHOICES = 48
+_SELDOM = 4  # letters
 
 Choices = frozenset[bytes]
 
@@ -64,8 +65,8 @@ def sketch_as_written(markup: str) -> bytes:
 
 
 def may_match(pattern: str, sketched: bytes) -> bool:
-    for choices in _needs(pattern):  # noqa: SIM110 - a generator doubles the cost, for every link
-        if not choices.find_matches_as_indexes(sketched):
+    for is_in in _needs(pattern):  # noqa: SIM110 - a generator doubles the cost, for every link
+        if not is_in(sketched):
             return False
     return True
 
@@ -95,11 +96,20 @@ def _weakness(choices: Choices) -> float:
 
 
 @lru_cache(maxsize=4096)
-def _needs(pattern: str) -> list[BytesAhoCorasick]:
+def _needs(pattern: str) -> list[Callable[[bytes], object]]:
     tree = patterns.tree(pattern)
-    needs = [] if tree is None else _sequence(tree).needs()
-    # Only a leftmost search has the library's vector prefilter.
-    return [BytesAhoCorasick(choices, MatchKind.LeftmostFirst) for choices in needs]
+    return [] if tree is None else list(map(_search_for, _sequence(tree).needs()))
+
+
+def _search_for(choices: Choices) -> Callable[[bytes], object]:
+    """The vector search lists every match, so what is short, and so frequent, is sought by itself."""
+    if min(map(len, choices)) >= _SELDOM:
+        return vector_search(choices)
+    shortest: list[bytes] = []
+    for choice in sorted(choices, key=len):
+        if not any(map(choice.__contains__, shortest)):
+            shortest.append(choice)
+    return lambda sketched: any(map(sketched.__contains__, shortest))
 
 
 def _sequence(nodes: Any) -> _Shape:

@@ -41,7 +41,7 @@ def _named(paths: Sequence[str]) -> list[_Staged]:
     return [_Staged(path, *status.split()[:2]) for status, _, path in rows]
 
 
-def _scan_batch(guard: Guard, files: Sequence[_Staged]) -> Scan:
+def _scan_blobs(guard: Guard, files: Sequence[_Staged]) -> Scan:
     repo = repository(guard)
     contents = read_blobs(repo, [file.blob for file in files if file.mode != _SUBMODULE])
     scans = []
@@ -61,7 +61,7 @@ def _location(repo: str, path: str) -> str:
 
 
 def _scan(guard: Guard, files: Sequence[_Staged]) -> Scan:
-    return scan_all(guard, _scan_batch, files, [_TYPICAL_BYTES] * len(files))
+    return scan_all(guard, _scan_blobs, files, [_TYPICAL_BYTES] * len(files))
 
 
 def scan_staged(guard: Guard, paths: Sequence[str] = ()) -> Scan:

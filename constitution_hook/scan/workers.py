@@ -14,7 +14,7 @@ Item = TypeVar("Item")
 Scanner = Callable[[Guard, Sequence[Item]], Scan]
 
 _FILE_COST = 2_000  # opening a file costs as much as scanning this many bytes
-_SMALLEST_BATCH, _LARGEST_BATCH = 300_000, 8_000_000
+_SMALLEST_BATCH, _LARGEST_BATCH = 300_000, 1_500_000
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _WORTH_WORKERS = {"fork": 3_000_000, "spawn": 30_000_000}
 
@@ -30,7 +30,7 @@ def _adopt(guard: Guard) -> None:
     bytes(8_000_000)  # once it has freed a large block, glibc stops handing memory back after every page
 
 
-def _scan_batch(scan: Scanner[Item], batch: Sequence[Item]) -> Scan:
+def _in_worker(scan: Scanner[Item], batch: Sequence[Item]) -> Scan:
     return scan(_guard, batch)
 
 
@@ -60,7 +60,7 @@ def _in_workers(guard: Guard, scan: Scanner[Item], batches: list[Sequence[Item]]
     count = min(_cores(), len(batches), 60)  # Windows allows no more
     pool = ProcessPoolExecutor(count, multiprocessing.get_context(START_METHOD), _adopt, (guard,))
     try:
-        yield from pool.map(partial(_scan_batch, scan), batches)
+        yield from pool.map(partial(_in_worker, scan), batches)
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -114,8 +114,10 @@ _CERTAIN = (
     _escape("&", rf"#[0-9]{{1,8}};?|#[xX]{_HEX}{{1,8}};?|[A-Za-z][A-Za-z0-9]{{1,31}};", _entity),
     _escape("%", f"[0-7]{_HEX}|{_utf8('%')}|u{_HEX}{{4}}", _percent),
 )
+_LABEL = "[A-Za-z0-9-]{1,59}"
+_IN_A_HOST = rf"(?<![A-Za-z0-9].{{4}}){_LABEL}(?=\.[A-Za-z])|(?<=[A-Za-z0-9]\..{{4}}){_LABEL}"
 _PACKED = (
-    *(_escape(sign, "[A-Za-z0-9-]{1,59}", _punycode) for sign in signs.PUNYCODE),
+    *(_escape(sign, _IN_A_HOST, _punycode) for sign in signs.PUNYCODE),
     _escape(
         signs.BASE64,
         rf"(?: (?={_BASE64}{{24}}))?(?:(?>(?:{_BASE64}{{60,}}+\s++)+)(?={_BASE64}*+[=\"')]))?{_BASE64}*+=*",
@@ -125,8 +127,9 @@ _PACKED = (
 # A source map's positions are base64 digits that often spell short words.
 _MAPPINGS = _escape('"mappings":', r' ?"[A-Za-z0-9+/,;]*+"', lambda token: BLOCK if "AA" in token else token)
 
-# These may as well be a Windows path, a query string or a percentage, so the text is read both ways.
+# These may as well be a Windows path, a query string, a percentage or a dash, so the text is read both ways.
 _POSSIBLE = (
+    *(_escape(sign, _LABEL, _punycode) for sign in signs.PUNYCODE),
     _escape("\\", rf"{_BYTES}|[nrt]", _backslash),
     _escape("\\", rf"{_HEX}{{2,6}} ?", _css),
     _escape(
@@ -193,7 +196,7 @@ def decode(text: str, syntax: Syntax) -> View:
     """The text with every escape undone that is surely one."""
     view = View(text)
     for regions, escape in _NATIVE.get(syntax, ()):
-        if escape.sign in view.text:
+        if view.holds(escape.sign):
             old: list[str] = []
             new: list[str] = []
             _undo_within(view.text, regions, escape, old, new)

@@ -1,6 +1,7 @@
 """Read a site's pages quickly: its runs of adjacent tags repeat, so each is taken apart only once."""
 
 import re
+import sys
 from collections.abc import Callable
 from functools import cached_property
 from itertools import filterfalse
@@ -15,7 +16,8 @@ _RUN = r"(<(?:!--(?s:.*?)(?:-->|\Z)|[^>]*+(?:><[^!][^>]*+){0,15}>?))"
 # Ends a quoted value, a comment or a ruby text that a run left open, and so lands inside a tag.
 _PROBE = "\0\"'--></rt>"
 _PROBE_SHOWN = _PROBE.replace("</rt>", CLOSE)
-_MAX_CHARACTERS = 8_000_000
+_MAX_BYTES = 12_000_000
+_ENTRY_BYTES = 150
 
 
 class _ByRuns(View):
@@ -29,24 +31,32 @@ class _ByRuns(View):
         return reader_view(self._page, self._syntax)[0]
 
     def span(self, start: int, end: int) -> tuple[int, int]:
-        ends_in_a_run = end <= start or self.piece_at(start) % 2 or self.piece_at(end - 1) % 2
-        return self._by_tags.span(start, end) if ends_in_a_run else super().span(start, end)
+        from_text_to_text = start < end and self.piece_at(start) % 2 == self.piece_at(end - 1) % 2 == 0
+        return super().span(start, end) if from_text_to_text else self._by_tags.span(start, end)
 
 
 class Runs:
     def __init__(self, syntax: Syntax, harmless: Callable[[list[str]], bool]) -> None:
-        """`harmless` is asked about the tags of the runs that are new."""
+        """`harmless` is asked about the tags of the runs that are new, and the probe's own."""
         self._syntax = syntax
         self._harmless = harmless
         self._shown: dict[str, str] = {}
-        self._characters = 0
+        self._bytes = 0
+        self._refusals = 0  # in a row
+        self._pause = 0  # pages to leave untried: what a theme spoils, it spoils on every page
 
     def read(self, page: View) -> View | None:
-        """The view that `reader_view` gives. None where a tag is not harmless, or a cut parts one."""
-        if not has_only_tags(page, self._syntax):
+        """The view that `reader_view` gives. None where a tag may be harmful, or a cut may part one."""
+        self._pause -= 1
+        if self._pause >= 0 or not has_only_tags(page, self._syntax):
             return None
-        if self._characters > _MAX_CHARACTERS:
-            self._shown, self._characters = {}, 0
+        view = self._read(page)
+        self._pause, self._refusals = (0, 0) if view else (self._refusals, self._refusals + 1)
+        return view
+
+    def _read(self, page: View) -> View | None:
+        if self._bytes > _MAX_BYTES:
+            self._shown, self._bytes = {}, 0
         known = self._shown  # another thread may replace it
         old = re.split(_RUN, page.text)
         runs = old[1::2]
@@ -64,5 +74,5 @@ class Runs:
         if len(shown) != len(runs) or "\0" in "".join(tags) or not self._harmless(tags):
             return False
         known.update(zip(runs, shown, strict=True))
-        self._characters += len(probed)
+        self._bytes += sys.getsizeof(probed) + _ENTRY_BYTES * len(runs)
         return True

@@ -1,5 +1,7 @@
 """Rare strings that call for more work on a text. One vector search for all beats a search for each."""
 
+from collections.abc import Callable, Iterable
+
 from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 PUNYCODE = ("xn--", "Xn--", "XN--")
@@ -7,8 +9,13 @@ BASE64 = ";base64,"
 LINK = "]("
 RARE = (*PUNYCODE, BASE64, LINK)  # none may overlap another
 
-# Only a leftmost search has the library's vector prefilter.
-_SEARCH = BytesAhoCorasick(map(str.encode, RARE), MatchKind.LeftmostFirst).find_matches_as_indexes
+
+def vector_search(needles: Iterable[bytes]) -> Callable[[bytes], list[tuple[int, int, int]]]:
+    """Only a leftmost search has the library's vector prefilter."""
+    return BytesAhoCorasick(needles, MatchKind.LeftmostFirst).find_matches_as_indexes
+
+
+_SEARCH = vector_search(map(str.encode, RARE))
 
 
 def rare_signs(text: str) -> set[str]:

@@ -16,7 +16,9 @@ _GAP = ord(SEPARATOR)
 _IRREGULAR = 1  # a character that does not fold to exactly one
 _LATIN = {alike: latin for latin, alikes in LOOK_ALIKES.items() for alike in alikes}
 _SPARE = bytes(range(128, 256)) + bytes(range(65, 91)) + bytes(range(2, 32))
-_INSIDE_A_WORD = frozenset((b"aa", b"Aa", b"Ca", b"ca", b"bb", b"Bb", b"Db", b"db"))
+# In `_kinds`, case tells where a word starts, so the kinds A and B (capitals) are written c and d.
+# A word goes on where a small letter that starts none follows any letter of its script.
+_INSIDE_A_WORD = frozenset(b"aa Aa ca Ca bb Bb db Db".split())
 _LETTER = re.compile(rb"[^ ]")
 _spelled_out = Memo(spell_out).__getitem__
 
@@ -57,7 +59,7 @@ class Skeleton:
 
     @cached_property
     def _kinds(self) -> bytes:
-        """Each letter's kind, with c and d for A and B, so that a capital can mark where a word starts."""
+        """Each letter's kind, as a capital after a gap or a digit."""
         return without(_KINDS.project(self.view.text).title(), _GAP)
 
     def may_be_edge(self, index: int) -> bool:

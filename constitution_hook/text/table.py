@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _WORTH_NUMPY = 1_000_000
 _SHORT = 50
 _CHUNK = 1 << 16
+_WORTH_INDEXES = range(2000, 1_000_000)  # they take eight bytes each
 
 
 class ByteTable:
@@ -50,7 +51,7 @@ class ByteTable:
 
 def without(codes: bytes, unwanted: int) -> bytes:
     """NumPy does not branch at each byte, which doubles the speed where a sixth of them go."""
-    if "numpy" not in sys.modules or not 40 * _SHORT < len(codes) < 16 * _CHUNK:
+    if "numpy" not in sys.modules or len(codes) not in _WORTH_INDEXES:
         return codes.translate(None, bytes([unwanted]))
     import numpy as np
 

@@ -158,6 +158,9 @@ LOOSE = [
     ("L&T", "md", "lt, &lt; ls -l -t; «L and T», «l&t», with «LT» today"),
 ]
 ENCODED = [
+    ("Brenwick", "html", "<p>500 MXN--«Brenwick», txn--«brenwick».pdf, xn--«Brenwick»</p>"),
+    (BH, "html", '<a href="/files/TXN--«Blue-Heron».pdf">'),
+    ("Müller", "txt", "www.«xn--mller-kva» and /«xn--mller-kva»/"),
     (BH, "html", '«Blue<!-- a > b --> Heron» «Blue <i title="a>b">Heron»</i>'),
     (BH, "html", '<!-- «Blue <b>Heron»</b> --><a title="«Blue <b>Heron»</b>">'),
     (BH, "html", "«&#66lue&nbspHeron» «Blue&amp;amp;#32;Heron» «Blue%252520Heron»"),

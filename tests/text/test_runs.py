@@ -57,8 +57,14 @@ def test_a_harmful_tag_is_asked_about_on_every_page():
     assert [view is None for view in read] == [True, False, True]
 
 
+def test_a_theme_that_is_always_refused_is_seldom_tried():
+    asked = []
+    reader = Runs("html", asked.append)
+    assert not any(reader.read(View("<b>x")) for _ in range(200)) and len(asked) == 20
+
+
 def test_memory_is_bounded(monkeypatch):
-    monkeypatch.setattr(runs, "_MAX_CHARACTERS", 100)
+    monkeypatch.setattr(runs, "_MAX_BYTES", 1000)
     reader = Runs("html", lambda _: True)
     assert {reader.read(View(f'a<b id="{number}">c')).text for number in range(50)} == {"ac"}
     assert len(reader._shown) < 10
