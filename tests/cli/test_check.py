@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from constitution_hook.cli import main
 from constitution_hook.scan import workers
 from constitution_hook.scan.files import scan_site
 from constitution_hook.scan.guard import configure, locate
@@ -324,3 +325,18 @@ def test_a_runaway_pattern_on_the_list_is_an_error_that_names_its_line_and_file(
     result = repo.run("check", "post.md")
     assert result.code == 2
     assert "post.md: the regular expression on denylist line 2 takes too long" in result.err
+
+
+def test_a_page_s_language_is_found_past_a_comment(repo):
+    repo.write("public/index.html", '<!-- analytics go in <head> -->\n<html lang="tr"><head>')
+    assert repo.run("check-site", "public").text.strip().endswith("(tr)")
+
+
+def test_a_second_ctrl_c_does_not_break_off_the_clean_up():
+    before = signal.signal(signal.SIGINT, main._interrupt)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+        assert signal.getsignal(signal.SIGINT) is signal.SIG_IGN
+    finally:
+        signal.signal(signal.SIGINT, before)
