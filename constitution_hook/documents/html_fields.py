@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from constitution_hook.documents.model import Field
@@ -32,24 +32,28 @@ def tokens(text: str, start: int) -> Iterator[re.Match[str]]:
 
 
 def suspect_fields(text: str, start: int, suspect: Callable[[str], bool]) -> Iterator[Field]:
-    """The fields in each batch of tags whose markup is `suspect`. Opening a tag costs most."""
+    """The fields with a scope in each batch of tags whose markup is `suspect`."""
     found = tokens(text, start)
     while batch := list(islice(found, BATCH)):
         if suspect("".join(map(re.Match.group, batch))):
-            for token in batch:
-                yield from token_fields(token)
+            yield from _scoped_fields(batch)
 
 
 def alt_fields(text: str, start: int) -> Iterator[Field]:
     """Found without a stop at every other tag."""
-    for token in re.compile(_IMAGE).finditer(text, start):
-        for label, scope, first, last in _alts_in(token[0]) if token["tag"] else ():
-            yield Field(label, scope, token.start() + first, token.start() + last)
+    images = (token for token in re.compile(_IMAGE).finditer(text, start) if token["tag"])
+    return (field for field in _scoped_fields(images) if field.scope == "alt")
 
 
-# A theme's images are on every page.
-_alts_in = Memo[str, list[Field]](
-    lambda tag: [field for token in tokens(tag, 0) for field in token_fields(token) if field.scope == "alt"]
+def _scoped_fields(found: Iterable[re.Match[str]]) -> Iterator[Field]:
+    for token in found:
+        for label, scope, start, end in _scoped_in(token[0]):
+            yield Field(label, scope, token.start() + start, token.start() + end)
+
+
+# Opening a tag costs most, and a theme's tags are on every page.
+_scoped_in = Memo[str, list[Field]](
+    lambda markup: [field for token in tokens(markup, 0) for field in token_fields(token) if field.scope]
 ).__getitem__
 
 

@@ -16,7 +16,9 @@ from constitution_hook.text.plain import plain, without_emphasis
 from constitution_hook.text.syntax import Syntax
 from constitution_hook.text.view import Memo, View
 
-_WRAP = r"([ \t\r\n]{2,}+|[\t\r\n])"
+# Each starts with a class, which lets the search skip plain text.
+_WRAP = r"([ \t\r\n](?:[ \t\r\n]++|(?<! )))"
+_LINE_END = r"([ \n](?:(?<=\n)|(?<!  ) *+\n)\s*+)"
 # A pattern that looks at lines or at its surroundings was written for the source.
 _ABOUT_SOURCE = r"\(\?<?[=!]|\\[nrS]|[\n^$]"
 _STAND_INS = 0xF0000  # a private-use plane, which NFKC leaves alone
@@ -168,11 +170,10 @@ def _unwrap(view: View) -> View:
 
 def _trim(view: View) -> View:
     """One line a block, and no blank at either end."""
-    blanks = re.compile(r"(\A\s++|(?<!\s)\s++\Z|(?<! ) *+\n\s*+)")
-    old = blanks.split(view.text)
-    new = old.copy()
-    new[1::2] = ["\n" if old[index - 1] and old[index + 1] else "" for index in range(1, len(old), 2)]
-    return view.swap(old, new)
+    text, inner = view.text, view.text.strip()
+    start = len(text) - len(text.lstrip())
+    view = view.swap([text[:start], inner, text[start + len(inner) :]], ["", inner, ""])
+    return view.rewrite(re.compile(_LINE_END), lambda _: "\n")
 
 
 def _plain_except(view: View, keep: frozenset[str]) -> View:

@@ -1,7 +1,8 @@
 """Tell cheaply that a pattern cannot match a text.
 
-A sketch has a byte for each letter, digit and weighty sign, whatever its case, accents or width. Each
-character maps by itself, so the sketch of a match is part of the sketch of its text, before or after NFKC.
+A sketch has a byte for each letter, digit and weighty sign, whatever its case, accents or width; all digits
+share one, so that a pattern for a number leaves a trace. Each character maps by itself, so the sketch of a
+match is part of the sketch of its text, before or after NFKC.
 """
 
 from __future__ import annotations
@@ -23,6 +24,7 @@ from constitution_hook.text.view import Memo
 _SEVERAL, _NOTHING = 1, 2
 _SIGNS = "!\"#$%&'()+,./:;<=>?@\\^{|}~"  # not those that patterns allow between words
 _MAX_CHOICES = 48
+_MAX_COPIES = 12  # of a repeated part
 _SELDOM = 4  # letters
 
 Choices = frozenset[bytes]
@@ -31,7 +33,7 @@ Choices = frozenset[bytes]
 def _letters(char: str) -> str:
     parts = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", char).upper().casefold())
     return "".join(
-        part
+        "0" if part.isdecimal() else part
         for part in parts
         if (part.isalnum() or part in _SIGNS) and not (joins_previous(part) or is_invisible(part))
     )
@@ -113,17 +115,20 @@ def _search_for(choices: Choices) -> Callable[[bytes], object]:
 
 
 def _sequence(nodes: Any) -> _Shape:
+    return _joined([_shape(*node) for node in nodes])
+
+
+def _joined(shapes: list[_Shape]) -> _Shape:
     runs = [_ANY]
     holds: list[Choices] = []
-    for node in nodes:
-        shape = _shape(*node)
+    for shape in shapes:
         if len(runs[-1]) * len(shape.starts) <= _MAX_CHOICES:
             runs[-1] = frozenset(map(b"".join, product(runs[-1], shape.starts)))
         else:
             runs.append(shape.starts)
         runs += [] if shape.whole else [_ANY]
         holds += shape.holds
-    return _Shape(runs[0], len(runs) == 1, (*runs[1:], *holds))
+    return _Shape(runs[0], len(runs) == 1, tuple(dict.fromkeys((*runs[1:], *holds))))
 
 
 def _shape(kind: Any, value: Any) -> _Shape:
@@ -131,6 +136,8 @@ def _shape(kind: Any, value: Any) -> _Shape:
         return _Shape(frozenset([sketch(chr(value))]), True)
     if kind is op.RANGE and value[1] - value[0] < 26:
         return _Shape(frozenset(sketch(chr(point)) for point in range(value[0], value[1] + 1)), True)
+    if kind is op.CATEGORY and value is op.CATEGORY_DIGIT:
+        return _Shape(frozenset([sketch("0")]), True)
     if kind in (op.AT, op.ASSERT, op.ASSERT_NOT) or (kind is op.CATEGORY and value is op.CATEGORY_SPACE):
         return _EMPTY
     if kind in (op.SUBPATTERN, op.ATOMIC_GROUP):
@@ -143,7 +150,8 @@ def _shape(kind: Any, value: Any) -> _Shape:
         least, most, inner = value[0], value[1], _sequence(value[2])
         if inner == _EMPTY or (least, most) == (0, 1):
             return _either([inner, _EMPTY])
-        return inner._replace(whole=False) if least else _Shape()
+        copies = min(least, _MAX_COPIES if max(map(len, inner.starts)) < _MAX_COPIES else 1)
+        return _joined([inner] * copies + ([] if copies == most else [_Shape()]))
     return _Shape()
 
 

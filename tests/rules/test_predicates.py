@@ -2,7 +2,7 @@ import re
 import unicodedata
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from constitution_hook import RuleTimeoutError
@@ -125,14 +125,15 @@ def test_algebra(one, other, text):
     assert holds({"any_of": [one, {"not_": one}]}, text)
 
 
-LETTERS = "ab ßẞİıIiſsKkéeΣςσ™…._-@한하\u0301\u200b，,ｶﾞガ"
+LETTERS = "ab ßẞİıIiſsKkéeΣςσ™…._-@한하\u0301\u200b，,ｶﾞガ07٣²"
 REGEXES = st.recursive(
     st.text(LETTERS, min_size=1, max_size=3).map(re.escape)
-    | st.sampled_from([".", r"\s", r"\w", r"\b", "[a-e]", "[^a]", r"[\s_-]", "(?=a)", "[[:alpha:]]", "^"]),
+    | st.sampled_from([".", r"\s", r"\w", r"\b", "[a-e]", "[^a]", r"[\s_-]", "(?=a)", "[[:alpha:]]", "^"])
+    | st.sampled_from([r"\d", "[0-9]", r"[\d-]", r"\D"]),
     lambda inner: (
         st.builds("{}{}".format, inner, inner)
         | st.builds("(?:{}|{})".format, inner, inner)
-        | st.builds("({}){}".format, inner, st.sampled_from(["?", "*", "+", "{2}", "{0}"]))
+        | st.builds("({}){}".format, inner, st.sampled_from(["?", "*", "+", "{2}", "{0}", "{2,3}", "{13}"]))
     ),
     max_leaves=5,
 )
@@ -147,5 +148,14 @@ def test_the_sketch_never_rules_out_a_match(pattern, texts):
             assert may_match(pattern, sketch(text))
 
 
+@given(REGEXES.filter(lambda pattern: "[[" not in pattern), st.data())
+def test_the_sketch_lets_through_text_made_from_the_pattern(pattern, data):
+    assume(pattern.count("{13}") < 2)
+    text = data.draw(st.from_regex(pattern, alphabet=LETTERS))
+    assert may_match(pattern, sketch(text)) or not patterns.compiled(pattern).search(text)
+
+
 def test_the_sketch_rules_out_what_it_should():
+    phone = r"\b\d{3}-[0-9]{3}-\d{4}\b"
+    assert may_match(phone, sketch("Call 555-010-٩٩٩٩")) and not may_match(phone, sketch("On 2024-01-02"))
     assert not may_match(r"do[\s_-]+not\s+(?:publish|share)", sketch("Do not panic; publish and share."))
