@@ -70,7 +70,7 @@ def test_under_each_runner(repo, runner):
     repo.git("switch", "main")
     assert blocked(repo, "origin", "topic")
     assert guilty[:12] in repo.call("git", "push", "origin", "topic").text
-    repo.commit()
+    repo.commit("Release")  # not the twin of topic's commit: a runner skips a push with no new commit
     repo.git("tag", "-a", "v1", "-m", "For Zindra")
     assert blocked(repo, "origin", "v1")
 
