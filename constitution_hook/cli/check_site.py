@@ -3,7 +3,7 @@
 import argparse
 import os
 
-from constitution_hook.cli.rollback import add_rollback_arguments, run_automatic
+from constitution_hook.cli.rollback import add_rollback_arguments, job_for, run_automatic
 from constitution_hook.cli.session import Session
 from constitution_hook.errors import ConstitutionError
 from constitution_hook.scan.files import scan_site
@@ -38,12 +38,10 @@ def run(args: argparse.Namespace, session: Session) -> int:
     elif not folder:
         raise ConstitutionError("the output folder's name is empty. Is a variable unset?")
     if args.rollback or args.deploy_clean:
-        return run_automatic(args, session, folder)
+        return run_automatic(args, session, guard, folder)
     scan = scan_site(guard, folder)
     if scan.findings:
         from constitution_hook.rollback.blame import attribute
-        from constitution_hook.rollback.job import Job
-        from constitution_hook.rollback.options import Options
 
-        scan = attribute(Job(guard, session.console, Options(), folder), scan)
+        scan = attribute(job_for(args, session, guard, folder), scan)
     return session.report(scan)

@@ -18,5 +18,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, session: Session) -> int:
     from constitution_hook.rollback.manual import redeploy
 
-    refusal = redeploy(job_for(args, session, need_denylist=False))
+    refusal = redeploy(job_for(args, session, session.guard(need_denylist=False)))
     return session.report(refusal) if refusal.findings or refusal.errors else 0

@@ -19,5 +19,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, session: Session) -> int:
     from constitution_hook.rollback.restore import restore_posts
 
-    refusal = restore_posts(job_for(args, session, need_denylist=True), args.posts)
+    refusal = restore_posts(job_for(args, session, session.guard()), args.posts)
     return session.report(refusal) if refusal.findings or refusal.errors else 0

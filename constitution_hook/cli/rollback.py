@@ -7,6 +7,7 @@ from constitution_hook.cli.session import Session
 from constitution_hook.errors import ConstitutionError
 from constitution_hook.rollback.options import Options
 from constitution_hook.scan.findings import Scan
+from constitution_hook.scan.guard import Guard
 
 if TYPE_CHECKING:
     from constitution_hook.rollback.job import Job
@@ -66,13 +67,11 @@ def _count(text: str) -> int:
     return int(text)
 
 
-def job_for(
-    args: argparse.Namespace, session: Session, need_denylist: bool, folder: str | None = None
-) -> "Job":
+def job_for(args: argparse.Namespace, session: Session, guard: Guard, folder: str | None = None) -> "Job":
     from constitution_hook.rollback.job import Job
 
     options = Options(**{name: getattr(args, name) for name in Options._fields if hasattr(args, name)})
-    return Job(session.guard(need_denylist), session.console, options, folder)
+    return Job(guard, session.console, options, folder)
 
 
 def run(args: argparse.Namespace, session: Session) -> int:
@@ -80,7 +79,7 @@ def run(args: argparse.Namespace, session: Session) -> int:
 
     if args.list == bool(args.posts):
         raise ConstitutionError("name the posts to withdraw, or pass --list alone.")
-    job = job_for(args, session, need_denylist=False)
+    job = job_for(args, session, session.guard(need_denylist=False))
     if args.list:
         return _list(job, session)
     roll_back_posts(job, args.posts)
@@ -104,10 +103,10 @@ def _list(job: "Job", session: Session) -> int:
     return 0
 
 
-def run_automatic(args: argparse.Namespace, session: Session, folder: str) -> int:
+def run_automatic(args: argparse.Namespace, session: Session, guard: Guard, folder: str) -> int:
     from constitution_hook.rollback.automatic import roll_back_site
 
-    job = job_for(args, session, need_denylist=True, folder=folder)
+    job = job_for(args, session, guard, folder)
     scans: list[Scan] = []
     is_text = session.console.format in ("text", "github")
     codes: list[int] = []

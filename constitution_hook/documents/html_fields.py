@@ -39,10 +39,9 @@ def suspect_fields(text: str, start: int, suspect: Callable[[str], bool]) -> Ite
             yield from _scoped_fields(batch)
 
 
-def alt_fields(text: str, start: int) -> Iterator[Field]:
-    """Found without a stop at every other tag."""
-    images = (token for token in re.compile(_IMAGE).finditer(text, start) if token["tag"])
-    return (field for field in _scoped_fields(images) if field.scope == "alt")
+def image_fields(text: str, start: int) -> Iterator[Field]:
+    """The images' fields with a scope, found without a stop at every other tag."""
+    return _scoped_fields(token for token in re.compile(_IMAGE).finditer(text, start) if token["tag"])
 
 
 def _scoped_fields(found: Iterable[re.Match[str]]) -> Iterator[Field]:

@@ -1,6 +1,5 @@
 """What every generator has in common. On its own, it serves any generator that `rules.yml` describes."""
 
-import os
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from constitution_hook.documents.language import path_language
 from constitution_hook.errors import ConstitutionError
 from constitution_hook.generators.edits import Cut, Draft, Edit, Exclude, Move
 from constitution_hook.generators.exclusions import pattern_for
-from constitution_hook.generators.files import Files, read_source, walk_sources
+from constitution_hook.generators.files import Files, read_source, relative, walk_sources
 from constitution_hook.generators.front_matter import Setting
 from constitution_hook.generators.sections import ALSO_SECTIONS, translated_folders
 
@@ -150,7 +149,7 @@ class Generator:
         if pattern is None:
             return self.move(path, is_private)
         anchor = "/" if key else "./"
-        return Exclude(path, Path(os.path.relpath(listing, self.base)).as_posix(), key, anchor + pattern)
+        return Exclude(path, relative(listing, self.base), key, anchor + pattern)
 
     @cached_property
     def config_text(self) -> str:

@@ -9,6 +9,11 @@ from constitution_hook.documents.read import read_document
 from constitution_hook.errors import ConstitutionError
 
 
+def relative(path: Path | str, start: Path | str) -> str:
+    """With forward slashes. Unlike `Path.relative_to`, it may lead out of `start`."""
+    return Path(os.path.relpath(path, start)).as_posix()
+
+
 def read_disk(path: Path) -> bytes | None:
     return path.read_bytes() if path.is_file() else None
 

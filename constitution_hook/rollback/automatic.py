@@ -44,11 +44,11 @@ def _roll_back(job: Job, repository: Repository | None, journal: Journal, found:
     found(blame.attribute(job, scan) if hits else scan)
     in_deploy_command = repository is None and HELD in os.environ
     if not hits or in_deploy_command:
-        if repository and not scan.errors and not scan.blocking(job.options.fail_on):
+        if repository and job.passes(scan):
             resume(job, repository, journal)
         elif scan.blocking(job.options.fail_on):
             job.console.say("No post was withdrawn: that would not remove these findings.")
-        return not scan.errors and not scan.blocking(job.options.fail_on)
+        return job.passes(scan)
     if not (job.options.dry_run or job.options.deploy_clean):
         (repository or Repository(job.guard)).require_settled()
     with staged(job) as stage:
@@ -88,7 +88,7 @@ def _carry_out(
     if repository and not job.options.deploy_clean:
         source = for_output(shop.stage, repository, before, fresh, plan.apply)
     output_files = updates(job.output, before, source, stale)
-    clean = not fresh.scan.errors and not fresh.scan.blocking(job.options.fail_on)
+    clean = job.passes(fresh.scan)
     pending = withdraw.pending_for(plan, before, held=not clean or bool(scan.errors))
     if repository is None or job.options.deploy_clean:
         withdraw.edit_in_place(plan, journal, output_files)
@@ -100,7 +100,7 @@ def _carry_out(
         resume(job, repository, journal)
     # What gets deployed is the real folder, so that has the last word.
     after = scan_site(job.guard, job.output)
-    return clean and not after.errors and not after.blocking(job.options.fail_on)
+    return clean and job.passes(after)
 
 
 def _uncommitted(plan: Plan, repository: Repository) -> set[Post]:

@@ -10,6 +10,7 @@ from constitution_hook.errors import ConstitutionError
 from constitution_hook.generators.base import Source, group_translations
 from constitution_hook.generators.detect import Site, detect_site
 from constitution_hook.generators.edits import fingerprint
+from constitution_hook.generators.files import relative
 from constitution_hook.report.console import Console
 from constitution_hook.rollback.options import Options
 from constitution_hook.scan.document import scan_bytes, scan_name
@@ -36,14 +37,14 @@ def key_of(finding: Finding) -> Key:
 
 
 def shown(path: Path | str) -> str:
-    return Path(os.path.relpath(path)).as_posix()
+    return relative(path, ".")
 
 
 def hits_by_file(scan: Scan, folder: Path) -> dict[str, Counter[Key]]:
     """The hits that can withdraw a post, by path within the output folder."""
     hits: dict[str, Counter[Key]] = {}
     for finding in scan.blocking("high"):
-        name = Path(os.path.relpath(finding.path, folder)).as_posix()
+        name = relative(finding.path, folder)
         hits.setdefault(name, Counter())[key_of(finding)] += finding.count
     return hits
 
@@ -96,7 +97,7 @@ class Job:
         return {path: post for post in self.posts for path in post.paths}
 
     def name_of(self, path: Path) -> str:
-        return Path(os.path.relpath(path, self.base)).as_posix()
+        return relative(path, self.base)
 
     def id_of(self, path: Path) -> str:
         return fingerprint(self.name_of(path))
@@ -106,7 +107,11 @@ class Job:
         denylist = self.console.denylist or self.guard.denylist
         return bool(denylist.find(name, "path")) if denylist else not self.guard.settings.denylist_optional
 
+    def passes(self, scan: Scan) -> bool:
+        """Whether everything was read, and nothing blocks."""
+        return not scan.errors and not scan.blocking(self.options.fail_on)
+
     def scan_source(self, path: Path, data: bytes) -> Scan:
-        name = Path(os.path.relpath(path, self.top)).as_posix()
+        name = relative(path, self.top)
         scan = merge([scan_name(self.guard, name), scan_bytes(self.guard, name, data)])
         return scan._replace(findings=tuple(finding._replace(path=shown(path)) for finding in scan.findings))

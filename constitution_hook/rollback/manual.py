@@ -75,7 +75,7 @@ def redeploy(job: Job) -> Scan:
         if pending.held:
             with staged(job) as stage:
                 scan = Build(job, stage.build({})).as_published()
-        held = bool(scan.errors or scan.blocking(job.options.fail_on))
+        held = not job.passes(scan)
         if not deploy(job, repository, journal, replace(pending, held=held)) and pending.done:
             journal.set_pending(pending)
             raise ConstitutionError(

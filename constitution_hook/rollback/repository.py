@@ -12,7 +12,7 @@ from git import Repo
 
 from constitution_hook import git
 from constitution_hook.errors import ConstitutionError
-from constitution_hook.generators.files import Files
+from constitution_hook.generators.files import Files, relative
 from constitution_hook.scan.guard import Guard
 
 Entries = dict[str, str]  # a path, and its "MODE ID"; an empty one removes the path
@@ -53,7 +53,7 @@ class Repository:
             )
 
     def name(self, path: Path) -> str:
-        return Path(os.path.relpath(path, self.top)).as_posix()
+        return relative(path, self.top)
 
     def entries(self, commit: str | None) -> Entries:
         """Of a commit, or of the index."""

@@ -55,7 +55,7 @@ def restore_posts(job: Job, names: Sequence[str]) -> Scan:
                 lambda files: files.changes.update(versions.head.changes),
             )
             output_files = updates(job.output, before.folder, source)
-            pending = Pending(withdrawal=False, held=_blocks(job, after.scan))
+            pending = Pending(withdrawal=False, held=not job.passes(after.scan))
             change = Change(versions.work, job.output, output_files, pending=pending)
             change = versions.commit(repository, f"Restore {len(posts)} post{'s' * (len(posts) > 1)}", change)
             journal.run(change)
@@ -67,17 +67,13 @@ def restore_posts(job: Job, names: Sequence[str]) -> Scan:
         return Scan()
 
 
-def _blocks(job: Job, scan: Scan) -> bool:
-    return bool(scan.errors or scan.blocking(job.options.fail_on))
-
-
 def _refusal_in_sources(job: Job, posts: Sequence[Withdrawn], versions: Versions) -> Scan | None:
     paths = dict.fromkeys(
         path for post in posts for path in (*post.sources, *(move.path for move in post.moves()))
     )
     for files, why in ((versions.work, "Not restored: mend these first."), (versions.head, UNCOMMITTED)):
         scan = merge(job.scan_source(path, data) for path in paths if (data := files.read(path)) is not None)
-        if _blocks(job, scan):
+        if not job.passes(scan):
             job.console.say(why)
             for move in (move for post in posts for move in post.moves()):
                 job.console.say(f"{shown(move.path)} is now {shown(move.target(job.base))}")

@@ -135,7 +135,7 @@ class Text:
 
     def _in_body(self, scope: str) -> list[Passage]:
         quick = scope == "alt" and self.document.syntax == "html"
-        fields = html_fields.alt_fields(self.document.text, self._body_start) if quick else self.fields
+        fields = html_fields.image_fields(self.document.text, self._body_start) if quick else self.fields
         return [self._cut(field.start, field.end, field.label) for field in fields if field.scope == scope]
 
     def in_tags(self, scopes: tuple[str, ...], suspect: Callable[[str], bool]) -> list[Passage]:

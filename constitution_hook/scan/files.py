@@ -10,8 +10,7 @@ from constitution_hook.errors import ConstitutionError
 from constitution_hook.scan.document import scan_bytes, scan_name
 from constitution_hook.scan.findings import Scan, merge
 from constitution_hook.scan.guard import Guard, is_within
-from constitution_hook.scan.walk import source_files as source_files
-from constitution_hook.scan.walk import walk
+from constitution_hook.scan.walk import source_files, walk
 from constitution_hook.scan.workers import scan_all
 from constitution_hook.text.marks import BLOCK
 from constitution_hook.text.system import as_unicode

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from constitution_hook import git
 from constitution_hook.errors import ConstitutionError
+from constitution_hook.generators.files import relative
 from constitution_hook.setup import edits
 
 COMMANDS = {
@@ -136,7 +137,7 @@ def _displace(script: Path) -> str:
         _link_neighbours(script, twin)
     script.rename(aside)
     # Not built on the name in $0, which changes when a hook runner is installed later.
-    path = f'"$(dirname "$0")"/{shlex.quote(Path(os.path.relpath(aside, script.parent)).as_posix())}'
+    path = f'"$(dirname "$0")"/{shlex.quote(relative(aside, script.parent))}'
     return f'if [ -x {path} ]; then exec {path} "$@"; fi\n'
 
 

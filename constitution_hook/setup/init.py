@@ -8,6 +8,7 @@ from constitution_hook import git
 from constitution_hook.denylist.sources import gather_what_can_be
 from constitution_hook.errors import ConstitutionError
 from constitution_hook.generators.detect import Site
+from constitution_hook.generators.files import relative
 from constitution_hook.scan.guard import DENYLIST_NAME, RULES_NAMES, Guard, locate
 from constitution_hook.setup import edits, hooks, pipelines, privacy, runners, source
 
@@ -118,7 +119,7 @@ def describe(guard: Guard, site: Site, is_private: Callable[[str], bool]) -> pip
     usable = origin if origin and not is_private(origin) else None
     rules = rules_file(guard)
     is_found = rules.name in RULES_NAMES and root.is_relative_to(rules.parent)
-    named = None if is_found else Path(os.path.relpath(rules, root)).as_posix()
+    named = None if is_found else relative(rules, root)
     return pipelines.Project(
         repo, root, site.generator, site.build, Path(site.output), _default_branch(repo), usable, named
     )

@@ -5,6 +5,7 @@ from importlib import resources
 from pathlib import Path
 
 from constitution_hook import git
+from constitution_hook.generators.jekyll import Jekyll
 from constitution_hook.scan.guard import DENYLIST_NAME
 from constitution_hook.setup import edits
 
@@ -49,8 +50,7 @@ def others_can_read(path: Path) -> bool:
 
 
 def jekyll_config(root: Path) -> Path:
-    names = ("_config.yml", "_config.yaml", "_config.toml")
-    return next((root / name for name in names if (root / name).exists()), root / names[0])
+    return Jekyll.marker(root) or root / Jekyll.markers[0]
 
 
 def exclude_from_jekyll(config: Path, rules_name: str) -> bool:

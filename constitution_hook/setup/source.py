@@ -1,13 +1,14 @@
 """Where CI can install this same copy from. The project is not on PyPI, so never by its bare name."""
 
 import json
-import os
 import re
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
 from urllib.request import url2pathname
+
+from constitution_hook.generators.files import relative
 
 
 def installed_from(repo: Path, folder: Path) -> str | None:
@@ -23,7 +24,7 @@ def requirement(origin: dict[str, Any], repo: Path, folder: Path) -> str | None:
     url = urlsplit(origin.get("url", ""))
     if url.scheme == "file" and "vcs_info" not in origin:
         path = Path(url2pathname(url.path)).resolve()
-        inside = Path(os.path.relpath(path, folder)).as_posix() if path.is_relative_to(repo) else ""
+        inside = relative(path, folder) if path.is_relative_to(repo) else ""
         return f"./{inside}" if re.fullmatch(r"[\w./+-]+", inside) else None
     private = "@" in url.netloc or url.query or url.hostname in ("localhost", "127.0.0.1", "::1")
     if url.scheme not in ("http", "https") or private:
