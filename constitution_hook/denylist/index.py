@@ -101,6 +101,8 @@ class Index:
 
     def candidates(self, skeleton: Skeleton) -> list[tuple[int, Entry]]:
         """Indexes into `skeleton.letters`, ascending, each with an entry that may begin there."""
+        if not (found := self._search(skeleton.letters)):
+            return []
         ends, edge, letters = self._ends, skeleton.may_be_edge, skeleton.letters
 
         def ends_word(end: int) -> bool:
@@ -109,7 +111,7 @@ class Index:
         return sorted(
             {
                 (start, entry)
-                for key, start, end in self._search(letters)
+                for key, start, end in found
                 if ends[key] == _FREE or (edge(start) and (ends[key] == _STARTS_WORD or ends_word(end)))
                 if letters.startswith(self._sequels[key], end)
                 for entry in self._owners[key]

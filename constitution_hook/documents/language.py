@@ -4,6 +4,7 @@ import re
 
 from constitution_hook.documents.header import find_header
 from constitution_hook.documents.model import Document
+from constitution_hook.text.view import Memo
 
 # ISO 639-1, less the codes that are more often a folder or an ending: js, ts, my, io, sh, so, to, an, as, or.
 _CODES = frozenset(
@@ -22,13 +23,18 @@ def _tidy(tag: str) -> str:
     return "-".join([first.lower(), *(part.title() if len(part) == 4 else part.upper() for part in rest)])
 
 
+def _named(piece: str) -> str | None:
+    is_code = piece.replace("_", "-").partition("-")[0] in _CODES and re.fullmatch(_TAG, piece)
+    return _tidy(piece) if is_code else None
+
+
+_language_named = Memo(_named).__getitem__
+
+
 def path_language(path: str) -> str | None:
     """From `post.tr.md`, or else the outermost folder like `tr/`."""
     *folders, name = path.split("/")
-    for piece in (*name.split(".")[1:-1], *folders):
-        if piece.replace("_", "-").partition("-")[0] in _CODES and re.fullmatch(_TAG, piece):
-            return _tidy(piece)
-    return None
+    return next(filter(None, map(_language_named, name.split(".")[1:-1] + folders)), None)
 
 
 def language(document: Document) -> str | None:

@@ -1,6 +1,7 @@
 """Bytes to a document."""
 
 import os
+from functools import lru_cache
 
 from constitution_hook.documents.header import find_header
 from constitution_hook.documents.model import Document, Kind
@@ -26,6 +27,7 @@ _CONTROLS = bytes([*range(1, 8), *range(14, 27), *range(28, 32)])
 _OTHER_POSTS = (".html", ".htm", ".rst", ".adoc", ".asciidoc", ".org", ".textile")
 
 
+@lru_cache(maxsize=1)  # asked for twice in a row
 def _ending(path: str) -> str:
     return os.path.splitext(path)[1].lower()
 
@@ -59,15 +61,18 @@ def _text(path: str, data: bytes, syntax: Syntax) -> tuple[str, str]:
     return data.decode(declared, "replace"), declared  # as a browser would show it
 
 
+def _apparent_syntax(data: bytes) -> Syntax:
+    """Sites serve pages with no ending, or with .php."""
+    if data[:100].lstrip().lower().startswith((b"<!doctype html", b"<html")):
+        return "html"
+    return "xml" if data.startswith(b"<?xml") else "plain"
+
+
 def read_document(path: str, data: bytes, rendered: bool = False) -> Document:
     if len(data) > MAX_TEXT_BYTES:
         raise ConstitutionError(f"{path} is larger than the limit of {MAX_TEXT_BYTES >> 20} MB. Split it.")
     ending = _ending(path)
-    # Sites serve pages with no ending, or with .php.
-    looks_like_page = data[:100].lstrip().lower().startswith((b"<!doctype html", b"<html"))
-    syntax = _SYNTAXES.get(
-        ending, "html" if looks_like_page else "xml" if data.startswith(b"<?xml") else "plain"
-    )
+    syntax = _SYNTAXES.get(ending) or _apparent_syntax(data)
     text, encoding = _text(path, data, syntax)
     kind: Kind = "text"
     if rendered:

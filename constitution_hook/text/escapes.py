@@ -9,9 +9,10 @@ from constitution_hook.text import signs
 from constitution_hook.text.marks import BLOCK, BREAK
 from constitution_hook.text.syntax import Syntax
 from constitution_hook.text.unicode import marked_encoding
-from constitution_hook.text.view import Memo, View
+from constitution_hook.text.view import Memo, View, compiled
 
 MAX_STACKING = 8
+_FEW_SIGNS = 20
 _HEX = "[0-9a-fA-F]"
 _BASE64 = "[A-Za-z0-9+/]"
 
@@ -84,12 +85,24 @@ def _base64(token: str) -> str:
 
 
 class _Escape(NamedTuple):
-    sign: str  # a quick test, which also spares compiling `token`
+    sign: str  # how `token` begins: a quick test, which also spares compiling it
     token: str
     undo: Callable[[str], str]
 
     def apply(self, view: View) -> View:
-        return view.rewrite(re.compile(self.token), self.undo) if view.holds(self.sign) else view
+        if not view.holds(self.sign):
+            return view
+        token = compiled(self.token)
+        return view.rewrite(token, self.undo) if self._may_begin(token, view.text) else view
+
+    def _may_begin(self, token: re.Pattern[str], text: str) -> bool:
+        """A page's few signs are seldom escapes, and `find` reaches them ten times faster than a pattern."""
+        at = -1
+        for _ in range(_FEW_SIGNS):
+            at = text.find(self.sign[0], at + 1)
+            if at < 0 or token.match(text, at):
+                break
+        return at >= 0
 
 
 def _escape(sign: str, rest: str, undo: Callable[[str], str]) -> _Escape:

@@ -73,7 +73,11 @@ def _token(view: View, syntax: Syntax) -> re.Pattern[str]:
 
 def reader_view(view: View, syntax: Syntax) -> tuple[View, list[str]]:
     """What a reader sees, with marks in the place of markup; and the markup that was taken out."""
-    old = _token(view, syntax).split(view.text)
+    return with_marks(view, _token(view, syntax), syntax)
+
+
+def with_marks(view: View, token: re.Pattern[str], syntax: Syntax) -> tuple[View, list[str]]:
+    old = token.split(view.text)
     if len(old) == 1:
         return view, []
     new, taken = old.copy(), old[1::2]

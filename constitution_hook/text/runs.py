@@ -1,15 +1,14 @@
 """Read a site's pages quickly: its runs of adjacent tags repeat, so each is taken apart only once."""
 
-import re
 import sys
 from collections.abc import Callable
 from functools import cached_property
 from itertools import filterfalse
 
 from constitution_hook.text.marks import CLOSE
-from constitution_hook.text.markup import has_only_tags, reader_view
+from constitution_hook.text.markup import TAG, has_only_tags, reader_view, with_marks
 from constitution_hook.text.syntax import Syntax
-from constitution_hook.text.view import View
+from constitution_hook.text.view import View, compiled
 
 # Only a guess at where to cut. Any cut will do that leaves no `<` outside and parts no tag.
 _RUN = r"(<(?:!--(?s:.*?)(?:-->|\Z)|[^>]*+(?:><[^!][^>]*+){0,15}>?))"
@@ -58,7 +57,7 @@ class Runs:
         if self._bytes > _MAX_BYTES:
             self._shown, self._bytes = {}, 0
         known = self._shown  # another thread may replace it
-        old = re.split(_RUN, page.text)
+        old = compiled(_RUN).split(page.text)
         runs = old[1::2]
         fresh = set(filterfalse(known.__contains__, runs))
         if fresh and not self._learn(fresh, known):
@@ -69,7 +68,7 @@ class Runs:
 
     def _learn(self, runs: set[str], known: dict[str, str]) -> bool:
         probed = _PROBE.join([*runs, ""])
-        reader, tags = reader_view(View(probed), self._syntax)
+        reader, tags = with_marks(View(probed), TAG, self._syntax)
         *shown, _ = reader.text.split(_PROBE_SHOWN)
         if len(shown) != len(runs) or "\0" in "".join(tags) or not self._harmless(tags):
             return False

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 from typing import TypeVar
 
@@ -15,6 +15,9 @@ _MAX_MARKS = 32  # on one letter; normalising a longer run takes quadratic time
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
+
+compiled: Callable[[str], re.Pattern[str]] = cache(re.compile)
+"""A pattern, compiled at its first use, and found again faster than in the cache of `re`."""
 
 
 class Memo(dict[Key, Value]):
