@@ -81,7 +81,7 @@ def _with_progress(scans: Iterator[Scan], total: int) -> Iterator[Scan]:
 def scan_all(guard: Guard, scan: Scanner[Item], items: Sequence[Item], sizes: Sequence[int]) -> Scan:
     """`scan` is a module's own function, so that a spawned process can import it."""
     if len(items) > 1 and _cores() > 1 and _cost(sizes) >= _WORTH_WORKERS[START_METHOD]:
-        if guard.denylist:
+        if guard.denylist and START_METHOD == "fork":
             guard.denylist.index.prepare_for_bulk()  # once, for all forked workers
         scans = _in_workers(guard, scan, list(_batches(items, sizes, 2 * _cores())))
     else:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import numpy.typing as npt
 
 # NumPy looks up ten times faster than str.translate, but only pays for its import after this many characters.
-_WORTH_NUMPY = 1_000_000
+_WORTH_NUMPY = 2_000_000
 _SHORT = 50
 _CHUNK = 1 << 16
 _WORTH_INDEXES = range(2000, 1_000_000)  # they take eight bytes each
