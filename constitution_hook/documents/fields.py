@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from constitution_hook.documents import front_matter, html_fields, markdown_fields
 from constitution_hook.documents.model import Document, Field
@@ -12,15 +13,25 @@ from constitution_hook.documents.model import Document, Field
 _WHOLE = {"path": "path", "script": "script", "css": "style"}
 
 
-def body_fields(
-    document: Document, start: int, wanted: Callable[[re.Match[str]], bool] | None = None
-) -> Iterator[Field]:
-    """The fields from `start` on, in order. `wanted` spares the work of opening the other tokens."""
+def _holding(offsets: Sequence[int], tokens: Iterator[re.Match[str]]) -> Iterator[re.Match[str]]:
+    """The tokens that hold one of these ascending offsets. None is sought past the last."""
+    ahead = 0
+    for token in tokens:
+        if token.end() >= offsets[ahead]:
+            if bisect_left(offsets, token.start()) < bisect_right(offsets, token.end()):
+                yield token
+            if (ahead := bisect_left(offsets, token.end())) == len(offsets):
+                return
+
+
+def body_fields(document: Document, start: int, offsets: Sequence[int] = ()) -> Iterator[Field]:
+    """The fields from `start` on, in order. With `offsets`, only the tokens that hold one are opened."""
+    wanted = partial(_holding, offsets) if offsets else iter
     if document.syntax in ("html", "xml"):
-        for token in filter(wanted, html_fields.tokens(document.text, start)):
+        for token in wanted(html_fields.tokens(document.text, start)):
             yield from html_fields.token_fields(token)
     elif document.syntax == "markdown" or document.kind == "post":
-        for token in filter(wanted, markdown_fields.tokens(document.text, start)):
+        for token in wanted(markdown_fields.tokens(document.text, start)):
             yield from markdown_fields.token_fields(token)
 
 
@@ -33,12 +44,8 @@ def label_spans(document: Document, spans: Sequence[tuple[int, int]]) -> list[st
     header = front_matter.header_of(document)
     body = header.body if header else 0
     starts = sorted(start for start, _ in spans)
-
-    def holds_a_span(token: re.Match[str]) -> bool:
-        return bisect_left(starts, token.start()) < bisect_right(starts, token.end())
-
     fields = front_matter.fields(document.text, header) if header and starts[0] < body else []
-    fields += body_fields(document, body, holds_a_span)
+    fields += body_fields(document, body, starts)
     field_starts = [field.start for field in fields]
 
     def label(start: int, end: int) -> str:

@@ -21,7 +21,7 @@ from constitution_hook.rules.predicates import Match, RuleTimeoutError
 from constitution_hook.rules.results import Result
 from constitution_hook.rules.scopes import Text
 from constitution_hook.scan.listed import listed
-from constitution_hook.scan.walk import source_files
+from constitution_hook.scan.walk import files_in
 from constitution_hook.settings import Settings
 from constitution_hook.severity import Severity
 from constitution_hook.text.view import Memo
@@ -127,7 +127,7 @@ def _site_waivers(guard: Guard) -> dict[str, SiteWaiver]:
 
 def _posts(guard: Guard, holding: str = "") -> Iterator[Text]:
     """The posts that get published. HTML with no front matter may be the output itself."""
-    for location in source_files(guard, [guard.root]):
+    for location in files_in(guard, guard.root):
         name = os.path.relpath(location, guard.repo or guard.root).replace(os.sep, "/")
         with suppress(ConstitutionError, OSError):
             if read_document(name, b"").kind != "post" or not os.path.isfile(location):
@@ -136,8 +136,8 @@ def _posts(guard: Guard, holding: str = "") -> Iterator[Text]:
                 document = read_document(name, stream.read())
             post = Text(document, language(document))
             if (
-                holding in document.text.lower()
-                and (post.header or document.syntax != "html")
+                (post.header or document.syntax != "html")
+                and holding in document.text.lower()
                 and not post.is_draft
             ):
                 yield post

@@ -35,7 +35,7 @@ def _listed(repo: str, folder: str, *flags: str) -> list[str]:
     return list(filter(os.path.lexists, paths))
 
 
-def _in_folder(guard: Guard, folder: str) -> list[str]:
+def files_in(guard: Guard, folder: str) -> list[str]:
     """What git tracks or could be told to. A folder that git ignores was named on purpose, so all of it."""
     tracked, others = [], []
     if (repo := git.find_root(folder)) and not os.path.islink(folder):
@@ -68,7 +68,7 @@ def source_files(guard: Guard, paths: Sequence[str]) -> list[str]:
                 f"{path} is a pipe or a device, not a file. Pipe text into `constitution check -`."
             )
         path = os.path.abspath(path)
-        files += _in_folder(guard, path) if os.path.isdir(path) else [path]
+        files += files_in(guard, path) if os.path.isdir(path) else [path]
     if not files:
         where = ", ".join(paths) if paths else "what git tracks"
         raise ConstitutionError(f"there are no files in {where}. Name the files to check, or `git add` them.")

@@ -153,3 +153,10 @@ def test_templates_are_code(site):
 def test_a_diff_of_standard_input(site):
     report = site.run("check", "--diff", "-", "--format", "json", stdin="A cat\n").json
     assert {one["path"] for key in ("findings", "results", "fixes") for one in report[key]} == {"-"}
+
+
+def test_a_built_site_is_judged_from_a_folder_with_no_sources(site, tmp_path_factory):
+    page = site.write("public/index.html", "<p>A cat.</p>")
+    flags = ("--rules", site.path / "rules.yml", "--no-denylist")
+    result = site.run("check-site", page.parent, *flags, cwd=tmp_path_factory.mktemp("empty"))
+    assert result.code == 1 and "Found cat." in result.out

@@ -145,7 +145,8 @@ PIECES = [
 def test_any_text_has_labels_and_ordered_fields(frame, noise, syntax):
     document = read_document("a.md", b"")._replace(text=frame.format(noise), syntax=syntax)
     size = len(document.text)
-    assert len(label_spans(document, [(at, at + 1) for at in range(size)])) == size
+    spans = [(at, at + 1) for at in range(size)]
+    assert label_spans(document, spans) == [label_spans(document, [span])[0] for span in spans]
     assert isinstance(values(document), dict)
     bounds = [0, *(at for field in body_fields(document, 0) for at in (field.start, field.end)), size]
     assert bounds == sorted(bounds)
