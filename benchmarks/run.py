@@ -1,5 +1,6 @@
 """Time constitution beside its peers, as whole processes, and print the ratios. Needs Linux or macOS."""
 
+import compileall
 import os
 import re
 import shutil
@@ -11,6 +12,7 @@ import timeit
 from dataclasses import dataclass
 from pathlib import Path
 
+import constitution_hook
 from benchmarks import workloads
 from benchmarks.corpus import HANDBOOK, invented_names
 
@@ -129,9 +131,7 @@ def git_rows(work: Path) -> None:
 
 
 def api_row() -> None:
-    from constitution_hook import Engine
-
-    engine, text = Engine(), "Here is an example of how to sort a list. " * 25
+    engine, text = constitution_hook.Engine(), "Here is an example of how to sort a list. " * 25
     seconds = min(timeit.repeat(lambda: engine.evaluate(text), number=500, repeat=5)) / 500
     print(f"| `Engine.evaluate`, 1 kB, `assistant` preset | {seconds * 1e6:.0f} µs | | | | |")
 
@@ -140,6 +140,8 @@ def main() -> None:
     missing = [tool for tool in ("vale", "rg", "hugo") if not shutil.which(tool)]
     if missing or not HANDBOOK.is_dir():
         sys.exit("The benchmarks need vale, rg and hugo on PATH, and Debian's debian-handbook package.")
+    # pip compiles what it installs, but not an editable install, and PYTHONDONTWRITEBYTECODE may be set.
+    compileall.compile_dir(Path(constitution_hook.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch)
         for prepare in (workloads.lists, workloads.posts, workloads.sites, workloads.assets):
