@@ -10,6 +10,7 @@ from constitution_hook.text.syntax import Syntax
 from constitution_hook.text.unicode import decode, marked_encoding
 
 MAX_TEXT_BYTES = 256 * 2**20
+HEAD_BYTES = 8000  # enough to tell any format
 
 _ENDINGS: dict[Syntax, str] = {
     "markdown": "md markdown mdown mkd mkdn mdx markdoc mdoc qmd rmd",
@@ -36,7 +37,7 @@ def is_text(path: str, head: bytes) -> bool:
     """Much as git decides it, but a file named as text is never let off as binary."""
     if _ending(path) in _SYNTAXES or marked_encoding(head):
         return True
-    head = head[:8000]
+    head = head[:HEAD_BYTES]
     return b"\0" not in head and len(head.translate(None, _CONTROLS)) >= 0.97 * len(head)
 
 

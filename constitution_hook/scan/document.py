@@ -75,6 +75,15 @@ def _is_the_denylist(guard: Guard, document: Document) -> bool:
     return is_named or any(_is_copy(document, original) for original in guard.denylist_texts)
 
 
+def is_opaque(path: str, head: bytes) -> bool:
+    """Whether a file that begins with `head` is checked by name only."""
+    if is_text(path, head):
+        return False
+    from constitution_hook.documents.attachments import is_container
+
+    return not is_container(path, head)
+
+
 def _documents(path: str, data: bytes, rendered: bool) -> list[Document] | None:
     text = is_text(path, data)
     if not text or b"%PDF-" in data[:1024] or path.endswith(".br") or data[:2] == b"\x1f\x8b":

@@ -5,15 +5,19 @@ import stat
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from constitution_hook.documents.read import MAX_TEXT_BYTES
+from constitution_hook.documents.read import HEAD_BYTES, MAX_TEXT_BYTES
 from constitution_hook.errors import ConstitutionError
-from constitution_hook.scan.document import scan_bytes, scan_name
+from constitution_hook.scan.document import is_opaque, scan_bytes, scan_name
 from constitution_hook.scan.findings import Scan, merge
 from constitution_hook.scan.guard import Guard, is_within
+from constitution_hook.scan.progress import with_progress
 from constitution_hook.scan.walk import source_files, walk
-from constitution_hook.scan.workers import scan_all
+from constitution_hook.scan.workers import in_batches
 from constitution_hook.text.marks import BLOCK
 from constitution_hook.text.system import as_unicode
+
+_LISTING = "Listing: {} files"
+_WORTH_A_LOOK = 1_000_000  # a video need not be read to be passed over
 
 
 class _File(NamedTuple):
@@ -54,6 +58,10 @@ def _scan_content(guard: Guard, file: _File) -> Scan:
         return Scan(files=1, by_name_only=1)
     try:
         with open(file.location, "rb", buffering=0) as stream:
+            if file.size > _WORTH_A_LOOK:
+                if is_opaque(file.name, stream.read(HEAD_BYTES)):
+                    return Scan(files=1, by_name_only=1)
+                stream.seek(0)
             if file.size <= MAX_TEXT_BYTES:
                 data = stream.readall()
             else:
@@ -82,7 +90,7 @@ def _scan_batch(guard: Guard, files: Sequence[_File]) -> Scan:
 
 
 def _scan_files(guard: Guard, files: Sequence[_File]) -> Scan:
-    return scan_all(guard, _scan_batch, files, [max(file.size, 0) for file in files])
+    return merge(in_batches(guard, _scan_batch, files, [max(file.size, 0) for file in files]))
 
 
 def scan_paths(guard: Guard, paths: Sequence[str]) -> Scan:
@@ -90,7 +98,7 @@ def scan_paths(guard: Guard, paths: Sequence[str]) -> Scan:
     bases = [guard.repo or guard.root, *(os.path.dirname(os.path.abspath(path)) for path in paths)]
     files = [
         _describe(location, next(base for base in bases if is_within(location, base)), rendered=False)
-        for location in source_files(guard, paths)
+        for location in with_progress(source_files(guard, paths), _LISTING)
     ]
     return _scan_files(guard, files)
 
@@ -101,7 +109,7 @@ def scan_site(guard: Guard, folder: str | os.PathLike[str]) -> Scan:
             f"the output folder {folder} does not exist. Build the site first, or name its folder."
         )
     base = os.path.abspath(folder)
-    files = [_describe(location, base, rendered=True) for location in walk(base)]
+    files = [_describe(location, base, rendered=True) for location in with_progress(walk(base), _LISTING)]
     if not any(file.size > 0 for file in files):
         raise ConstitutionError(f"the output folder {folder} is empty. Build the site first.")
     return _scan_files(guard, files)

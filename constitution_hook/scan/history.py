@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import chain
 
 from constitution_hook.blobs import read_blobs
 from constitution_hook.documents.model import Document
@@ -18,6 +18,7 @@ from constitution_hook.scan.document import scan_document, scan_name
 from constitution_hook.scan.findings import Finding, Scan, merge
 from constitution_hook.scan.guard import Guard
 from constitution_hook.scan.walk import repository
+from constitution_hook.scan.workers import BLOB_BYTES, in_batches
 
 SHALLOW = (
     "this clone is shallow, so its history could not all be checked. "
@@ -62,7 +63,7 @@ def scan_history(guard: Guard, selection: Selection) -> Scan:
     names = {ref.name for ref in selection.refs if ref.name}
     scan = merge(
         [
-            *_scan_commits(guard, commits.read_records(repo, selection.commits)),
+            *in_batches(guard, _scan_commits, selection.commits, [0] * len(selection.commits), "commits"),
             *_scan_changes(_only_bans(guard), changes),
             *(_scan_ref(guard, name) for name in sorted(names)),
             *(_scan_tag(guard, tag, names) for tag in tags),
@@ -106,7 +107,11 @@ def _scan_tag(guard: Guard, tag: Record, refs: set[str]) -> Scan:
     return Scan(_explain(merge(scans).findings, "Make the tag again with `git tag -a -f`."))
 
 
-def _scan_commits(guard: Guard, records: Iterable[Record]) -> Iterator[Scan]:
+def _scan_commits(guard: Guard, ids: Sequence[str]) -> Scan:
+    return merge(_scan_records(guard, commits.read_records(repository(guard), ids)))
+
+
+def _scan_records(guard: Guard, records: Iterable[Record]) -> Iterator[Scan]:
     scan_identity = cache(partial(scan_name, guard, path="commit"))
     for commit in records:
         message = _scan_message(guard, "commit message", commit.message, "message")
@@ -132,7 +137,7 @@ def _scan_message(guard: Guard, where: str, message: str, field: str) -> Scan:
 
 def _scan_changes(guard: Guard, changes: Sequence[Change]) -> Iterator[Scan]:
     edits = [c for c in changes if c.new.is_blob and all(c.new.id != old.id for old in c.old)]
-    scans = _scan_versions(guard, {change.new for change in edits})
+    scans = _scan_versions(guard, (change.new for change in edits))
     # An earlier version is needed only to tell whether a finding was there before.
     earlier = {
         old for change in edits if scans[change.new].scan.findings for old in change.old if old.is_blob
@@ -166,14 +171,14 @@ def _only_bans(guard: Guard) -> Guard:
 
 
 def _scan_versions(guard: Guard, versions: Iterable[Version]) -> dict[Version, Reading]:
-    by_blob = defaultdict(list)
-    for version in versions:
-        by_blob[version.id].append(version)
-    return {
-        version: _scan_version(guard, version, data)
-        for uses, data in zip(by_blob.values(), read_blobs(repository(guard), by_blob), strict=True)
-        for version in uses
-    }
+    ordered = list(dict.fromkeys(versions))
+    batches = in_batches(guard, _scan_blobs, ordered, [BLOB_BYTES] * len(ordered), "versions of files")
+    return dict(zip(ordered, chain.from_iterable(batches), strict=True))
+
+
+def _scan_blobs(guard: Guard, versions: Sequence[Version]) -> list[Reading]:
+    contents = read_blobs(repository(guard), [version.id for version in versions])
+    return [_scan_version(guard, version, data) for version, data in zip(versions, contents, strict=True)]
 
 
 def _scan_version(guard: Guard, version: Version, data: bytes) -> Reading:

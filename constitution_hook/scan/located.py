@@ -29,7 +29,7 @@ def _excerpt(text: str, line: tuple[int, int], span: tuple[int, int], hide: Sequ
     return (
         "…" * (start > line[0])
         + masked(text, hide, start, end).strip()
-        + "…" * bool(text[end : line[1]][:3].strip())
+        + "…" * bool(text[end : min(end + 3, line[1])].strip())
     )
 
 

@@ -12,10 +12,9 @@ from constitution_hook.scan.files import scan_paths, shown_at
 from constitution_hook.scan.findings import Scan, merge
 from constitution_hook.scan.guard import Guard
 from constitution_hook.scan.walk import repository
-from constitution_hook.scan.workers import scan_all
+from constitution_hook.scan.workers import BLOB_BYTES, in_batches
 
 _LINK, _SUBMODULE = "120000", "160000"
-_TYPICAL_BYTES = 10_000
 
 
 class _Staged(NamedTuple):
@@ -61,7 +60,7 @@ def _location(repo: str, path: str) -> str:
 
 
 def _scan(guard: Guard, files: Sequence[_Staged]) -> Scan:
-    return scan_all(guard, _scan_blobs, files, [_TYPICAL_BYTES] * len(files))
+    return merge(in_batches(guard, _scan_blobs, files, [BLOB_BYTES] * len(files)))
 
 
 def scan_staged(guard: Guard, paths: Sequence[str] = ()) -> Scan:

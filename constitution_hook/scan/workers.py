@@ -3,17 +3,19 @@
 import os
 import signal
 import sys
-import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from constitution_hook.scan.findings import Scan, merge
 from constitution_hook.scan.guard import Guard
+from constitution_hook.scan.progress import with_progress
 
 Item = TypeVar("Item")
-Scanner = Callable[[Guard, Sequence[Item]], Scan]
+Done = TypeVar("Done")
+Work = Callable[[Guard, Sequence[Item]], Done]
 
 _FILE_COST = 2_000  # opening a file costs as much as scanning this many bytes
+_RULES_COST = 2  # times as long as without
+BLOB_BYTES = 10_000  # a guess, since asking git takes a process more
 _SMALLEST_BATCH, _LARGEST_BATCH = 300_000, 1_500_000
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _WORTH_WORKERS = {"fork": 3_000_000, "spawn": 30_000_000}
@@ -30,8 +32,8 @@ def _adopt(guard: Guard) -> None:
     bytes(8_000_000)  # once it has freed a large block, glibc stops handing memory back after every page
 
 
-def _in_worker(scan: Scanner[Item], batch: Sequence[Item]) -> Scan:
-    return scan(_guard, batch)
+def _in_worker(work: Work[Item, Done], batch: Sequence[Item]) -> Done:
+    return work(_guard, batch)
 
 
 def _batches(items: Sequence[Item], sizes: Sequence[int], shares: int) -> Iterator[Sequence[Item]]:
@@ -52,38 +54,29 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _in_workers(guard: Guard, scan: Scanner[Item], batches: list[Sequence[Item]]) -> Iterator[Scan]:
+def _in_workers(guard: Guard, work: Work[Item, Done], batches: list[Sequence[Item]]) -> Iterator[Done]:
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
     from functools import partial
 
+    if guard.denylist and START_METHOD == "fork":
+        guard.denylist.index.prepare_for_bulk()  # once, for all workers
     count = min(_cores(), len(batches), 60)  # Windows allows no more
     pool = ProcessPoolExecutor(count, multiprocessing.get_context(START_METHOD), _adopt, (guard,))
     try:
-        yield from pool.map(partial(_in_worker, scan), batches)
+        yield from pool.map(partial(_in_worker, work), batches)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _with_progress(scans: Iterator[Scan], total: int) -> Iterator[Scan]:
-    due = time.monotonic() + 1
-    done, line = 0, ""
-    for scan in scans:
-        done += scan.files
-        if time.monotonic() > due and sys.stderr and sys.stderr.isatty():
-            line, due = f"Scanning: {done:,} of {total:,} files", time.monotonic() + 0.1
-            print(line, end="\r", file=sys.stderr, flush=True)
-        yield scan
-    if line:
-        print(" " * len(line), end="\r", file=sys.stderr, flush=True)
-
-
-def scan_all(guard: Guard, scan: Scanner[Item], items: Sequence[Item], sizes: Sequence[int]) -> Scan:
-    """`scan` is a module's own function, so that a spawned process can import it."""
-    if len(items) > 1 and _cores() > 1 and _cost(sizes) >= _WORTH_WORKERS[START_METHOD]:
-        if guard.denylist and START_METHOD == "fork":
-            guard.denylist.index.prepare_for_bulk()  # once, for all forked workers
-        scans = _in_workers(guard, scan, list(_batches(items, sizes, 2 * _cores())))
-    else:
-        scans = (scan(guard, batch) for batch in _batches(items, sizes, 1))
-    return merge(_with_progress(scans, len(items)))
+def in_batches(
+    guard: Guard, work: Work[Item, Done], items: Sequence[Item], sizes: Sequence[int], noun: str = "files"
+) -> Iterator[Done]:
+    """What `work` makes of each batch, in order. It is a module's own, so that a spawned process finds it."""
+    weight = _RULES_COST if guard.settings.rules else 1
+    is_large = len(items) > 1 and _cores() > 1 and weight * _cost(sizes) >= _WORTH_WORKERS[START_METHOD]
+    batches = list(_batches(items, sizes, 2 * _cores() if is_large else 1))
+    results = _in_workers(guard, work, batches) if is_large else (work(guard, batch) for batch in batches)
+    template = f"Scanning: {{}} of {len(items):,} {noun}"
+    for result, _ in with_progress(zip(results, batches, strict=True), template, lambda pair: len(pair[1])):
+        yield result

@@ -4,9 +4,10 @@ import re
 import pytest
 import tomlkit
 import yaml
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from constitution_hook.documents import markdown_fields
 from constitution_hook.documents.data import bracketed_nodes, yaml_nodes
 from constitution_hook.documents.fields import body_fields, label_spans
 from constitution_hook.documents.front_matter import values
@@ -150,3 +151,17 @@ def test_any_text_has_labels_and_ordered_fields(frame, noise, syntax):
     assert isinstance(values(document), dict)
     bounds = [0, *(at for field in body_fields(document, 0) for at in (field.start, field.end)), size]
     assert bounds == sorted(bounds)
+
+
+@settings(max_examples=400)
+@given(
+    st.lists(
+        st.sampled_from(
+            [*PIECES, "www.a", "a+b://c", "- ", "1. ", "~~~", "[a]: b", ".. image:: a", " :alt: a"]
+        ),
+        max_size=15,
+    ).map("".join)
+)
+def test_no_markdown_token_begins_where_the_quick_look_says_that_none_can(text):
+    token, may_begin = re.compile(markdown_fields._TOKEN), re.compile(markdown_fields._MAY_BEGIN)
+    assert all(may_begin.match(text, at) for at in range(len(text)) if token.match(text, at))

@@ -1,5 +1,5 @@
 """Draw the text out of images, PDFs, archives and office documents."""
 
-from constitution_hook.documents.attachments.unpack import extract
+from constitution_hook.documents.attachments.unpack import extract, is_container
 
-__all__ = ["extract"]
+__all__ = ["extract", "is_container"]

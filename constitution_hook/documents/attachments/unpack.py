@@ -65,6 +65,10 @@ def extract(path: str, data: bytes) -> list[Document] | None:
     return [Document(path, "attachment", text.syntax, text.text, part=text.where) for text in texts]
 
 
+def is_container(path: str, head: bytes) -> bool:
+    return _reader(path, head) is not None
+
+
 def _reader(name: str, data: bytes) -> Reader | None:
     found = next((reader for magic, reader in _FORMATS if magic.match(data)), None)
     ending = name.lower().rpartition(".")[2] if "." in name and data else ""
