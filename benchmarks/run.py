@@ -65,11 +65,15 @@ def ours(work: Path, *args: str, names: str = "1000") -> list[str]:
     return ["constitution", *args, "--denylist", str(work / f"{names}.txt")]
 
 
+def faster_hook(vale: Timing, pygrep: Timing) -> tuple[str, Timing]:
+    return ("Vale", vale) if vale.seconds <= pygrep.seconds else ("pygrep", pygrep)
+
+
 def commit_rows(work: Path) -> None:
     pattern = "|".join(map(re.escape, invented_names(1000)))
     pygrep = [sys.executable, "-m", "pre_commit.languages.pygrep", "-i", pattern]
     check = ours(work, "check", "post.tr.md")
-    plain, preset, message, vale, grep = measure(
+    plain, preset, message, vale, grep, vale_message, grep_message, ripgrep = measure(
         work,
         25,
         check,
@@ -77,13 +81,20 @@ def commit_rows(work: Path) -> None:
         ours(work, "check-message", "MSG"),
         ["vale", "post.tr.md"],
         [*pygrep, "post.tr.md"],
+        ["vale", "MSG"],
+        [*pygrep, "MSG"],
+        ["rg", "-iFf", "1000.txt", "post.tr.md"],
     )
-    fastest = min(("Vale", vale), ("pygrep", grep), key=lambda peer: peer[1].seconds)
+    fastest = faster_hook(vale, grep)
     row("`check`, one 24 kB Turkish post", plain, *fastest, 2)
-    row("`check-message`", message, *fastest, 2)
+    row("the same", plain, "ripgrep", ripgrep)
+    row("`check-message`, beside the peers on the post", message, *fastest, 2)
+    row("the same, beside the peers on the message", message, *faster_hook(vale_message, grep_message))
     row("`check`, the post, `publishing` preset", preset, *fastest, 1)
-    many, vale = measure(work, 3, ours(work, "check", "posts"), ["vale", "posts"])
+    check = ours(work, "check", "posts")
+    many, preset, vale = measure(work, 3, check, [*check, "--rules", "publishing.yml"], ["vale", "posts"])
     row("`check`, 400 posts, 8 MB", many, "Vale", vale, 10)
+    row("`check`, the posts, `publishing` preset", preset, "Vale", vale)
 
 
 def site_rows(work: Path) -> None:
