@@ -85,6 +85,8 @@ class Index:
 
     def prepare_for_bulk(self) -> None:
         """Swap the automaton that is quickest to build for the one that is quickest to run."""
+        if self._volume >= _BULK:  # swapped already
+            return
         cells = sum(map(len, self._keys)) * len(set(b"".join(self._keys)))
         kind = Implementation.DFA if cells < _MAX_DFA_CELLS else Implementation.ContiguousNFA
         self._automaton = BytesAhoCorasick(self._keys, implementation=kind)

@@ -39,6 +39,7 @@ _TOKEN = "|".join(
 )
 # Most places can begin no token, and one look tells so three times faster than trying each kind.
 _MAY_BEGIN = rf"(?=[`<{{\\!\]\r\n]|(?<![\w+.'-])(?:{_LINE_START}|www\.|[\w+.-]++:))"
+_NEXT_TOKEN = f"{_MAY_BEGIN}(?:{_TOKEN})"
 # An indented block is code, unless it continues one of these: a list, a footnote, an admonition, a tag.
 _CONTAINER = r"[ \t]|[-*+:][ \t]|\d+[.)][ \t]|\[\^|!!!|\?\?\?|=== |<|\{|\.\. (?!code|sourcecode)"
 _INDENTED_BLOCK = r"(?>(?:(?: {4}|\t)[^\r\n]*+|[ \t]*+[\r\n])*)"
@@ -46,7 +47,7 @@ _INDENTED_BLOCK = r"(?>(?:(?: {4}|\t)[^\r\n]*+|[ \t]*+[\r\n])*)"
 
 def _scan(text: str, start: int) -> Iterator[tuple[re.Match[str], int]]:
     """Each token, and where it ends: for the start of an indented code block, where the block does."""
-    search, body = re.compile(f"{_MAY_BEGIN}(?:{_TOKEN})").search, start
+    search, body = re.compile(_NEXT_TOKEN).search, start
     while token := search(text, start):
         start = token.end()
         if token["indented"]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -71,7 +72,7 @@ def _is_copy(document: Document, original: str) -> bool:
 
 
 def _is_the_denylist(guard: Guard, document: Document) -> bool:
-    is_named = document.path.rpartition("/")[2].lower() == DENYLIST_NAME
+    is_named = posixpath.basename(document.path).lower() == DENYLIST_NAME
     return is_named or any(_is_copy(document, original) for original in guard.denylist_texts)
 
 
